@@ -5,7 +5,6 @@
 #include <utility>
 
 #include <simgrid/kernel/resource/Model.hpp>
-#include <simgrid/s4u/Link.hpp>
 
 #include "spillway/sim/engine/simgrid_versions.hpp"
 
@@ -97,11 +96,16 @@ void Activities::set_bandwidth(s4u::Link* link, Bandwidth bandwidth) {
   link->set_bandwidth(bandwidth.value());
 }
 
+Bandwidth Activities::load_on(const s4u::Link& link) {
+  if (changed_) solve();
+  return Bandwidth(any_simgrid::load_on(link));
+}
+
 void Activities::look_ahead(Seconds time) {
   if (running_ == 0) {
     quiet_until_ = Seconds::infinite();
-  } else if (optional() && std::exchange(changed_, false)) {
-    quiet_until_ = std::max(quiet_until_, next_end());
+  } else if (optional() && changed_) {
+    solve();
   } else {
     step(time);
     quiet_until_ = simgrid_has_reached(time) ? time : simgrid_now();
@@ -144,14 +148,16 @@ void Activities::step(Seconds until) {
   simgrid_.run_until(until < Seconds::infinite() ? std::max(until, simgrid_now()).value() : -1);
 }
 
-Seconds Activities::next_end() const {
+/// Has SimGrid work out its rates, and when the next activity ends, without moving its clock.
+void Activities::solve() {
   const Seconds now = simgrid_now();
   Seconds soonest = Seconds::infinite();
   for (simgrid::kernel::resource::Model* model : simgrid_.get_all_models()) {
     const Seconds wait(model->next_occurring_event(now.value()));
     if (wait >= Seconds()) soonest = std::min(soonest, now + wait);
   }
-  return soonest;
+  quiet_until_ = std::max(quiet_until_, soonest);
+  changed_ = false;
 }
 
 }  // namespace spillway

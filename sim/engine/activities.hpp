@@ -42,6 +42,8 @@ class Activities {
   /// Returns what was left to do, in the unit that SimGrid was given.
   double cancel(Activity* activity);
   void set_bandwidth(s4u::Link* link, Bandwidth bandwidth);
+  /// The sum of the rates of its transfers.
+  [[nodiscard]] Bandwidth load_on(const s4u::Link& link);
 
   /// No activity ends before this time, so timers that are due by then need not wait for SimGrid.
   [[nodiscard]] Seconds quiet_until() const { return quiet_until_; }
@@ -55,7 +57,7 @@ class Activities {
   void ended(Activity& activity);
   void catch_up();
   void step(Seconds until);
-  [[nodiscard]] Seconds next_end() const;
+  void solve();
 
   s4u::Engine& simgrid_;
   Clock& calendar_;

@@ -1,6 +1,7 @@
 #include "spillway/sim/engine/flows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace spillway {
@@ -11,9 +12,12 @@ constexpr Seconds lasting_transfer = milliseconds(5);
 constexpr std::size_t largest_timed_group = 32;
 
 bool meets_others(const Flow& flow) {
-  return std::ranges::any_of(flow.shared_links, [](const Link* link) {
-    return !link->timed.empty() || link->in_simgrid > 0;
-  });
+  return std::ranges::any_of(flow.shared_links,
+                             [](const Link* link) { return !link->timed.empty(); });
+}
+
+std::span<Link* const> links_of(const Flow& flow) {
+  return {flow.shared_links.data(), flow.shared_links.size()};
 }
 
 }  // namespace
@@ -37,7 +41,8 @@ void Flows::suspend(Flow& flow) {
   flow.left = flow.activity != nullptr ? Bytes(activities_.cancel(flow.activity)) : left_of(flow);
   leave(flow);
   flow.state = Flow::State::suspended;
-  share_links_of(flow);
+  share(links_of(flow));
+  follow_simgrid();
 }
 
 void Flows::resume(Flow& flow) {
@@ -82,6 +87,7 @@ void Flows::finish(Flow& flow) {
   }
   flow.sent();
   if (timed && flow.state == Flow::State::idle && meets_others(flow)) share_links_of(flow);
+  if (!timed) follow_simgrid();
 }
 
 void Flows::set_timer(Flow& flow, Bandwidth rate) {
@@ -103,47 +109,79 @@ Bytes Flows::left_of(const Flow& flow) const {
 }
 
 void Flows::share_links_of(const Flow& flow) {
-  gather_around(flow);
-  if (!group_needs_simgrid()) return share_fairly();
+  if (share(links_of(flow))) follow_simgrid();
+}
+
+/// Returns whether that gave flows to SimGrid.
+bool Flows::share(std::span<Link* const> links) {
+  gather_around(links);
+  if (group_.empty()) return false;
+  if (!group_needs_simgrid()) {
+    share_fairly();
+    return false;
+  }
   for (Flow* member : group_) {
     leave(*member);
     give_to_simgrid(*member);
   }
+  return true;
 }
 
-void Flows::gather_around(const Flow& flow) {
+Bandwidth Flows::load_now(const Link& link) {
+  return link.in_simgrid > 0 ? activities_.load_on(*link.simgrid) : Bandwidth();
+}
+
+void Flows::follow_simgrid() {
+  const auto stale = [this](const Link* link) { return link->simgrid_load != load_now(*link); };
+  while (true) {
+    std::erase_if(mixed_links_, [](const Link* link) { return link->timed.empty(); });
+    const auto found = std::ranges::find_if(mixed_links_, stale);
+    if (found == mixed_links_.end()) return;
+    share(std::array{*found});
+  }
+}
+
+void Flows::gather_around(std::span<Link* const> links) {
   ++visit_;
   group_.clear();
   group_links_.clear();
-  const auto add_links_of = [this](const Flow& member) {
-    for (Link* link : member.shared_links) {
+  const auto add = [this](std::span<Link* const> more) {
+    for (Link* link : more) {
       if (std::exchange(link->visit, visit_) != visit_) group_links_.push_back(link);
     }
   };
-  add_links_of(flow);
+  add(links);
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (std::size_t i = 0; i < group_links_.size(); ++i) {
     for (Flow* member : group_links_[i]->timed) {
       if (std::exchange(member->visit, visit_) == visit_) continue;
       member->left = left_of(*member);
       group_.push_back(member);
-      add_links_of(*member);
+      add(links_of(*member));
     }
   }
 }
 
-bool Flows::group_needs_simgrid() const {
-  const auto lasts = [](const Flow* flow) {
-    return flow->left > flow->narrowest * lasting_transfer;
-  };
-  return group_.size() > largest_timed_group || std::ranges::count_if(group_, lasts) > 1 ||
-         std::ranges::any_of(group_links_, [](const Link* link) { return link->in_simgrid > 0; });
+bool Flows::group_needs_simgrid() {
+  const auto lasting = std::ranges::count_if(
+      group_, [](const Flow* flow) { return flow->left > flow->narrowest * lasting_transfer; });
+  if (group_.size() > largest_timed_group || lasting > 1) return true;
+  for (Link* link : group_links_) {
+    link->simgrid_load = load_now(*link);
+    if (link->in_simgrid == 0 || link->timed.empty()) continue;
+    if (lasting > 0) return true;
+    // SimGrid's flows keep their rates if together they take no more than one fair share.
+    const auto shares = static_cast<double>(link->timed.size() + 1);
+    if (link->simgrid_load * shares > link->bandwidth) return true;
+    if (std::ranges::find(mixed_links_, link) == mixed_links_.end()) mixed_links_.push_back(link);
+  }
+  return false;
 }
 
 /// Progressive filling: the flows with the tightest limit get it, and the rest share what is left.
 void Flows::share_fairly() {
   for (Link* link : group_links_) {
-    link->unclaimed = link->bandwidth;
+    link->unclaimed = link->bandwidth - link->simgrid_load;
     link->claimants = static_cast<double>(link->timed.size());
   }
   while (!group_.empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
@@ -19,9 +20,9 @@ struct Link {
   Bandwidth bandwidth;
   Meter* meter = nullptr;  ///< Null for a link that flows do not share.
 
-  /// Either timers time all of its flows, or SimGrid does.
   std::vector<Flow*> timed;
   int in_simgrid = 0;
+  Bandwidth simgrid_load;  ///< As it was when the timed flows last got their rates.
 
   // For Flows, while it shares out bandwidth.
   std::uint64_t visit = 0;
@@ -53,7 +54,8 @@ struct Flow {
 ///
 /// A transfer that is alone on its links is a timer. So are a few that overlap briefly, at the
 /// rates that SimGrid would give them. Once two lasting transfers or a crowd meet, all that are
-/// joined by links go to SimGrid with the bytes they have left, and so does any that meets those.
+/// joined by links go to SimGrid with the bytes they have left. So does any that meets those,
+/// unless it is brief and they leave it so much of the link that it would not slow them.
 class Flows {
  public:
   Flows(Activities& activities, Scheduler& scheduler);
@@ -73,8 +75,11 @@ class Flows {
   [[nodiscard]] Bytes left_of(const Flow& flow) const;
 
   void share_links_of(const Flow& flow);
-  void gather_around(const Flow& flow);
-  [[nodiscard]] bool group_needs_simgrid() const;
+  bool share(std::span<Link* const> links);
+  [[nodiscard]] Bandwidth load_now(const Link& link);
+  void follow_simgrid();
+  void gather_around(std::span<Link* const> links);
+  [[nodiscard]] bool group_needs_simgrid();
   void share_fairly();
 
   Activities& activities_;
@@ -83,6 +88,8 @@ class Flows {
   std::vector<Flow*> group_;
   std::vector<Link*> group_links_;
   std::uint64_t visit_ = 0;
+  /// Links whose timed flows use what SimGrid's leave, and must follow when that changes.
+  std::vector<Link*> mixed_links_;
 };
 
 }  // namespace spillway

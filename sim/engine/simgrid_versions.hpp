@@ -11,6 +11,7 @@
 #include <simgrid/s4u/Exec.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Io.hpp>
+#include <simgrid/s4u/Link.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 #include <simgrid/version.h>
 
@@ -29,6 +30,14 @@ void on_completion(const Listener& listener) {
   s4u::Io::on_completion_cb(listener);
 #else
   s4u::Activity::on_completion_cb(listener);
+#endif
+}
+
+inline double load_on(const s4u::Link& link) {
+#if SIMGRID_VERSION >= 33400
+  return link.get_load();
+#else
+  return link.get_usage();
 #endif
 }
 
