@@ -23,7 +23,6 @@ class Storage {
   void write_hint(const Row& row, Callback done);
   /// Takes in replayed hints, on the background lane.
   void apply_hints(double rows, Bytes raw, Callback done);
-  void keep_hints(Bytes raw);
   void forget_hints(Bytes raw);
 
   /// The share of all tokens that the node holds a copy of.
@@ -42,7 +41,6 @@ class Storage {
   [[nodiscard]] SsTable contents(std::size_t table) const {
     return merge(tables_.files(table).runs());
   }
-  [[nodiscard]] Bytes live_bytes(std::size_t table) const { return tables_.size(table); }
   /// The size on disk of the rows that came after the warm-up.
   [[nodiscard]] Bytes written_lately(std::size_t table) const {
     return memtables_.written(table) - written_in_warmup_[table];
@@ -74,6 +72,7 @@ class Storage {
   template <class Write>
   void once_writable(Write write);
   void read_chunks(int count, Callback&& done);
+  void keep_hints(Bytes raw);
 
   Context& context_;
   const CassandraCosts& costs_;

@@ -23,7 +23,6 @@ class Spout : public Executor {
   void route() override { emitter_.route(); }
   void retire() override;
 
-  [[nodiscard]] std::size_t pending() const { return pending_; }
   /// The age of its oldest pending tree.
   [[nodiscard]] Seconds oldest_tree() const;
   /// Whether a timeout or a replay is on its way, or has only just been.
