@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "spillway/io/yaml/forms.hpp"
 #include "spillway/io/yaml/keys.hpp"
 #include "spillway/sim/scenario/workload.hpp"
 
@@ -34,6 +36,14 @@ void host_list(Field& field, std::vector<std::string>& names);
 void payload_name(Field& field, Payload& payload);
 /// A file that must exist. Its path is made absolute, and its content joins the fingerprint.
 void input_file(Field& field, std::filesystem::path& file);
+
+/// One of `words`, which name the values of `Enum` in their order.
+template <class Enum, class Words>
+[[nodiscard]] auto one_of_enum(const Words& words) {
+  std::vector<std::pair<std::string, Enum>> choices;
+  for (const auto& word : words) choices.emplace_back(word, static_cast<Enum>(choices.size()));
+  return one_of(std::move(choices));
+}
 
 /// `rate`, `arrivals`, `keys`, `buffer` and `stagger`, of a spout or a stream.
 void declare_load(Keys& keys, Load& load);

@@ -78,13 +78,6 @@ std::string hash_of(const codec::Profile& profile) {
   return content_hash(numbers);
 }
 
-auto sample_kind() {
-  std::vector<std::pair<std::string, codec::SampleKind>> kinds;
-  for (const char* name : codec::sample_kind_names)
-    kinds.emplace_back(name, *codec::parse_sample_kind(name));
-  return one_of(std::move(kinds));
-}
-
 void declare_payload(Keys& keys, Payload& payload) {
   Measured measured;
   Measured like;
@@ -95,7 +88,8 @@ void declare_payload(Keys& keys, Payload& payload) {
                 profile_name);
   keys.optional("files", files, "Samples of it, calibrated on first use and cached by content.",
                 matching_files);
-  keys.optional("kind", kind, "What `files` hold.", sample_kind());
+  keys.optional("kind", kind, "What `files` hold.",
+                one_of_enum<codec::SampleKind>(codec::sample_kind_names));
   keys.optional("size", size, "A fixed size, which no codec changes.")
       .between(Bytes(1), limits::message);
   keys.optional("like", like, "A profile whose ratios and costs `size` borrows.", profile_name);

@@ -14,6 +14,7 @@
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/yaml/forms.hpp"
 #include "spillway/models/codec/registry.hpp"
+#include "spillway/sim/scenario/forms.hpp"
 
 namespace spillway {
 namespace {
@@ -27,13 +28,6 @@ constexpr std::string_view heading = "# A codec profile, written by `spillway ca
 // In the order of the enums.
 constexpr std::array verdict_words = {"NA", "TP", "TN", "FP", "FN"};
 constexpr std::array history_words = {"none", "folders", "derived"};
-
-template <class Enum, std::size_t Count>
-auto one_of_enum(const std::array<const char*, Count>& words) {
-  std::vector<std::pair<std::string, Enum>> choices;
-  for (const char* word : words) choices.emplace_back(word, static_cast<Enum>(choices.size()));
-  return one_of(std::move(choices));
-}
 
 /// A list of numbers from `least` up. It is read directly, since a profile has thousands of them.
 auto numbers_from(double least) {

@@ -109,13 +109,10 @@ void declare_spout(Keys& keys, SpoutSpec& spout) {
 }
 
 void declare_input(Keys& keys, InputSpec& input) {
-  std::vector<std::pair<std::string, storm::Grouping>> groupings;
-  for (const std::string_view name : storm::grouping_names) {
-    groupings.emplace_back(name, static_cast<storm::Grouping>(groupings.size()));
-  }
   keys.required("from", input.from, "A spout or a bolt.");
   keys.optional("stream", input.stream, "Which of its streams.");
-  keys.optional("grouping", input.grouping, "Which tasks get each tuple.", one_of(groupings));
+  keys.optional("grouping", input.grouping, "Which tasks get each tuple.",
+                one_of_enum<storm::Grouping>(storm::grouping_names));
   keys.optional("codec", input.codec, "The codec on this edge.", codec_name)
       .by_default("`storm.codec`");
 }
