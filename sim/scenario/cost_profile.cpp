@@ -79,12 +79,6 @@ class Layers {
     return file.find(system_) != nullptr ? *file.find(system_) : Node::map();
   }
 
-  static void check_version(const Node& file) {
-    Node header = file;
-    std::erase_if(header.items, [](const Node& item) { return item.key != "version"; });
-    read_document(header, [](Keys& keys) { keys.format_version(); });
-  }
-
   void add_costs(const Node& profile, const Node& default_base, int depth) {
     if (profile.items.size() > limits::costs)
       throw BadValue(fmt::format("has more costs than the limit of {}", limits::costs));

@@ -169,4 +169,10 @@ void input_file(Field& field, std::filesystem::path& file) {
   field.resolved = Node::scalar(file);
 }
 
+void check_version(const Node& file) {
+  Node header = file;
+  std::erase_if(header.items, [](const Node& item) { return item.key != "version"; });
+  read_document(header, [](Keys& keys) { keys.format_version(); });
+}
+
 }  // namespace spillway

@@ -37,6 +37,9 @@ void payload_name(Field& field, Payload& payload);
 /// A file that must exist. Its path is made absolute, and its content joins the fingerprint.
 void input_file(Field& field, std::filesystem::path& file);
 
+/// Checks only the `version` of a file whose other keys are read later. Throws BadInput.
+void check_version(const Node& file);
+
 /// One of `words`, which name the values of `Enum` in their order.
 template <class Enum, class Words>
 [[nodiscard]] auto one_of_enum(const Words& words) {

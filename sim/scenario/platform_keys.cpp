@@ -184,9 +184,7 @@ bool names_xml(const Node& platform) {
 
 Node read_platform_file(const std::filesystem::path& file) {
   Node platform = read_yaml(file);
-  Node header = platform;
-  std::erase_if(header.items, [](const Node& item) { return item.key != "version"; });
-  read_document(header, [](Keys& keys) { keys.format_version(); });
+  check_version(platform);
   platform.erase("version");
   return platform;
 }
