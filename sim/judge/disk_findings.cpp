@@ -70,8 +70,7 @@ std::string disk_advice(const Evidence& evidence, const cassandra::NodeResults& 
   if (largest == nullptr || !(on_node < disk_size(evidence, node) * crowded)) {
     return more_disk(evidence.scenario, node.host);
   }
-  const std::string key =
-      largest == &specs.front() ? "cassandra" : "cassandra.tables." + largest->name;
+  const std::string key = evidence.scenario.cassandra->key_of_table(*largest);
   return fmt::format("The live rows on {} level off at {} of {}, but {}", node.host,
                      readable(on_node), readable(disk_size(evidence, node)),
                      cause_of_expired_rows(*largest, key));

@@ -120,6 +120,10 @@ struct CassandraSpec {
   [[nodiscard]] Bytes heap_on(Bytes memory) const {
     return heap.value_or(cassandra::default_heap(release, memory));
   }
+  /// The scenario key of the section that holds the keys of one of `tables`.
+  [[nodiscard]] std::string key_of_table(const TableSpec& table) const {
+    return &table == &tables.front() ? "cassandra" : "cassandra.tables." + table.name;
+  }
   /// What a table's codec compresses at a time.
   [[nodiscard]] Bytes chunk_length() const {
     return kibibytes(version == cassandra::Version::v2_1 ? 64 : 16);

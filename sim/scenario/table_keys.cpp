@@ -68,10 +68,6 @@ void declare_named_table(Keys& keys, TableSpec& table, const CassandraSpec& spec
       .by_default("that of the payloads");
 }
 
-std::string key_of_table(const CassandraSpec& spec, const TableSpec& table) {
-  return &table == &spec.tables.front() ? "cassandra" : "cassandra.tables." + table.name;
-}
-
 /// The place of the given word among `words` and then the tables.
 std::size_t read_table(Field& field, std::vector<std::string> words) {
   const std::optional<CassandraSpec>& ring = Loading::of(field).scenario.cassandra;
@@ -125,7 +121,7 @@ void check_table_data(Reading& reading, const CassandraSpec& spec,
   for (const HostSpec& host : hosts) disks += host.disk.size;
   if (data <= Bytes() || data * copies < disks || !reading.sound("platform")) return;
   const TableSpec& largest = *std::ranges::max_element(spec.tables, {}, &TableSpec::data);
-  reading.error(key_of_table(spec, largest) + ".data",
+  reading.error(spec.key_of_table(largest) + ".data",
                 fmt::format("the tables hold {}, which is {} with its replicas, and the ring's "
                             "disks have {} in all; raise `disk.size` or add nodes",
                             readable(data), readable(data * copies), readable(disks)));
