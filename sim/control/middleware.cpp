@@ -76,7 +76,7 @@ void Middleware::govern(std::deque<streams::Stream>& clients, std::vector<Placem
 
 void Middleware::govern(storm::Cluster& cluster) {
   const StormSpec& spec = cluster.spec();
-  writers_by_component_.resize(spec.spouts.size() + spec.bolts.size());
+  writers_by_component_.resize(spec.component_count());
   for (std::size_t bolt = 0; bolt < spec.bolts.size(); ++bolt) {
     if (!spec.bolts[bolt].writes) continue;
     (void)writer_of(cluster, spec.spouts.size() + bolt, spec.bolts[bolt].parallelism - 1);
@@ -91,7 +91,7 @@ streams::Writer& Middleware::writer_of(storm::Cluster& cluster, std::size_t comp
                                        std::size_t index) {
   std::vector<streams::Writer*>& known = writers_by_component_[component];
   while (known.size() <= index) {
-    const BoltSpec& bolt = cluster.spec().bolts[component - cluster.spec().spouts.size()];
+    const BoltSpec& bolt = cluster.spec().bolt_at(component);
     const std::size_t place = known.size();
     streams::Writer& writer =
         writers_.emplace_back(engine_, fmt::format("{}[{}]", bolt.name, place), store_.sink());

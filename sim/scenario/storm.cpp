@@ -10,13 +10,13 @@ const StreamOutput* ComponentSpec::find_stream(const std::string& stream) const 
 
 const ComponentSpec& StormSpec::component(std::size_t index) const {
   if (index < spouts.size()) return spouts[index];
-  return bolts[index - spouts.size()];
+  return bolt_at(index);
 }
 
 storm::Topology topology_of(const StormSpec& spec) {
   storm::Topology topology;
   std::map<std::string, std::size_t> index_of;
-  for (std::size_t index = 0; index < spec.spouts.size() + spec.bolts.size(); ++index) {
+  for (std::size_t index = 0; index < spec.component_count(); ++index) {
     const ComponentSpec& component = spec.component(index);
     topology.components.push_back({component.name, component.parallelism});
     index_of.emplace(component.name, index);

@@ -109,6 +109,11 @@ struct StormSpec {
 
   /// Components are numbered with the spouts first.
   [[nodiscard]] const ComponentSpec& component(std::size_t index) const;
+  [[nodiscard]] std::size_t component_count() const { return spouts.size() + bolts.size(); }
+  /// The component of that number, which must be a bolt.
+  [[nodiscard]] const BoltSpec& bolt_at(std::size_t index) const {
+    return bolts[index - spouts.size()];
+  }
 };
 
 /// The edges are in the order of the bolts and their inputs. An input that names no known stream

@@ -87,7 +87,7 @@ void check_bolts(Reading& reading, const Scenario& scenario, const storm::Topolo
 }
 
 void check_tasks(Reading& reading, const StormSpec& spec) {
-  for (std::size_t index = 0; index < spec.spouts.size() + spec.bolts.size(); ++index) {
+  for (std::size_t index = 0; index < spec.component_count(); ++index) {
     const ComponentSpec& component = spec.component(index);
     const std::string key = key_of(spec, index) + ".tasks";
     if (component.task_count() >= component.parallelism || !reading.sound(key)) continue;
@@ -126,7 +126,7 @@ bool check_for_cycle(Reading& reading, const StormSpec& spec, const storm::Topol
   for (const std::size_t index : cycle) path += topology.components[index].name + " -> ";
   path += topology.components[cycle.front()].name;
 
-  const std::vector<InputSpec>& inputs = spec.bolts[cycle.front() - spec.spouts.size()].inputs;
+  const std::vector<InputSpec>& inputs = spec.bolt_at(cycle.front()).inputs;
   const auto closing =
       std::ranges::find(inputs, topology.components[cycle.back()].name, &InputSpec::from);
   reading.error(

@@ -10,7 +10,7 @@ namespace spillway::storm {
 
 Bolt::Bolt(Worker& worker, const Assignment& assignment)
     : Executor(worker, assignment),
-      spec_(cluster().spec().bolts[component() - cluster().spec().spouts.size()]),
+      spec_(cluster().spec().bolt_at(component())),
       emitter_(*this),
       cost_random_(cluster().engine().random("storm/cost/" + name())),
       concurrency_(spec_.concurrency.value_or(1) * assignment.tasks.size()),

@@ -123,7 +123,7 @@ Executor& Cluster::start_executor(Worker& worker, const Assignment& assignment) 
     auto spout = std::make_unique<Spout>(worker, assignment);
     spouts_.push_back(spout.get());
     executors_.push_back(std::move(spout));
-  } else if (component < spec_.spouts.size() + spec_.bolts.size()) {
+  } else if (component < spec_.component_count()) {
     executors_.push_back(std::make_unique<Bolt>(worker, assignment));
   } else {
     executors_.push_back(std::make_unique<Acker>(worker, assignment));

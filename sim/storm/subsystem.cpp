@@ -146,7 +146,7 @@ ComponentResults Subsystem::component(std::size_t index, Seconds measured) {
   row.execute_latency = Seconds(ratio(sum(&ExecutorTotals::execute_time), executed));
   row.capacity = std::ranges::max(row.capacity_by_task);
   row.queued = std::llround(cluster_.queued_at(index));
-  if (!acker && spec.bolts[index - spec.spouts.size()].writes) row.writes = "cassandra";
+  if (!acker && spec.bolt_at(index).writes) row.writes = "cassandra";
   return row;
 }
 
