@@ -60,7 +60,7 @@ MonitorLink::MonitorLink(storm::Cluster& cluster, Loop& loop, const compression:
   cluster.set_observer(*this);
 }
 
-void MonitorLink::processed(storm::Executor& task, const storm::Parcel& batch,
+void MonitorLink::processed(storm::Executor& executor, const storm::Parcel& batch,
                             Seconds decompress_time, Seconds execute_time) {
   const compression::Counts counts{.batches = 1,
                                    .tuples = static_cast<double>(batch.tuples.size()),
@@ -71,11 +71,11 @@ void MonitorLink::processed(storm::Executor& task, const storm::Parcel& batch,
                                    .transit = batch.arrived_at - batch.ready_at,
                                    .decompress = decompress_time,
                                    .execute = execute_time,
-                                   .queued = static_cast<double>(task.inbox().length())};
+                                   .queued = static_cast<double>(executor.inbox().length())};
   detections_ += counts.detections;
   tuples_ += counts.tuples;
   cluster_.engine().send(
-      task.worker().host(), nimbus_, message_size,
+      executor.worker().host(), nimbus_, message_size,
       [this, sent = disco::TaskCounts{batch.edge, batch.plan, counts}] { receive(sent); });
 }
 

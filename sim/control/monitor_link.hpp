@@ -28,7 +28,7 @@ class MonitorLink final : public Port, public storm::Observer {
                                      std::optional<double> share_of_load) const;
 
  private:
-  void processed(storm::Executor& task, const storm::Parcel& batch, Seconds decompress_time,
+  void processed(storm::Executor& executor, const storm::Parcel& batch, Seconds decompress_time,
                  Seconds execute_time) override;
   void starting(storm::Worker& worker) override { worker.adopt(monitor_.plan()); }
   void receive(const disco::TaskCounts& counts);

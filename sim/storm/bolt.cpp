@@ -15,7 +15,7 @@ Bolt::Bolt(Worker& worker, const Assignment& assignment)
       cost_random_(cluster().engine().random("storm/cost/" + name())),
       concurrency_(spec_.concurrency.value_or(1) * assignment.tasks.size()),
       in_flight_(spec_.in_flight * assignment.tasks.size()) {
-  if (spec_.writes) window_ = &cluster().meter(name() + "/in-flight", ResourceKind::window);
+  if (spec_.writes) writing_use_ = &cluster().meter(name() + "/in-flight", ResourceKind::window);
   if (spec_.concurrency) waiting_use_ = &cluster().meter(name() + "/waiting", ResourceKind::window);
   if (!spec_.join && !spec_.window) return;
 
@@ -219,7 +219,7 @@ void Bolt::measure_limits() {
   const auto measure = [](Meter* meter, std::size_t used, std::size_t limit) {
     if (meter != nullptr) meter->set_in_use(static_cast<double>(used) / static_cast<double>(limit));
   };
-  measure(window_, writing_.size(), in_flight_);
+  measure(writing_use_, writing_.size(), in_flight_);
   measure(waiting_use_, waiting_.size(), concurrency_);
 }
 

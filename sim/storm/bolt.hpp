@@ -71,7 +71,7 @@ class Bolt : public Executor {
 
   std::size_t in_flight_;
   Slots<Tuple> writing_;
-  Meter* window_ = nullptr;
+  Meter* writing_use_ = nullptr;
 };
 
 }  // namespace spillway::storm

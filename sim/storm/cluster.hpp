@@ -30,8 +30,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  /// `task` has executed the last tuple of `batch`.
-  virtual void processed(Executor& task, const Parcel& batch, Seconds decompress_time,
+  /// `executor` has executed the last tuple of `batch`.
+  virtual void processed(Executor& executor, const Parcel& batch, Seconds decompress_time,
                          Seconds execute_time) = 0;
   /// A dead worker's successor is about to start.
   virtual void starting(Worker& worker) = 0;

@@ -62,9 +62,9 @@ Targets Emitter::targets_of(std::size_t edge) const {
     targets.scopes.push_back(scope_between(home, task.executor->worker()));
   if (cluster_.is_v2() && cluster_.spec().load_aware) {
     targets.load = [tasks, &home](std::size_t index) {
-      Executor& task = *tasks[index].executor;
-      return std::max(task.inbox().load(&task.worker() != &home),
-                      home.transport().load_towards(task.worker()));
+      Executor& receiver = *tasks[index].executor;
+      return std::max(receiver.inbox().load(&receiver.worker() != &home),
+                      home.transport().load_towards(receiver.worker()));
     };
   }
   return targets;

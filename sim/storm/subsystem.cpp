@@ -101,7 +101,7 @@ Results Subsystem::results(Seconds measured) {
   }
   for (const Worker& worker : cluster_.workers()) {
     WorkerResults row{worker.host().name(), worker.up()};
-    for (const Executor* task : worker.executors()) row.executors.push_back(task->name());
+    for (const Executor* executor : worker.executors()) row.executors.push_back(executor->name());
     row.gc = worker.collector().results();
     results.workers.push_back(std::move(row));
   }
