@@ -7,7 +7,7 @@ set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# -O3 builds slower and runs no faster here, and the assertions guard the ledger.
+# -O3 builds slower and runs no faster here. Without NDEBUG, the libraries keep their assertions.
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
 # Designated initializers leave fields at their defaults on purpose.

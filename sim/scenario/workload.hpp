@@ -33,7 +33,7 @@ struct Load {
   ArrivalPattern arrivals = ArrivalPattern::poisson;
   /// Absent for the default: all distinct for a spout, one partition of its own for a stream.
   std::optional<KeyDistribution> keys;
-  /// How many messages may wait at the source: a count, or that long's worth at the present rate.
+  /// How many messages may wait at the source: a count, or that long's worth at the peak rate.
   std::variant<std::uint64_t, Seconds> buffer = Seconds::infinite();
   /// Spreads the sources of one name in time: number i of n follows `rate` i/n of this late.
   Seconds stagger;

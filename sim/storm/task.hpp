@@ -33,8 +33,8 @@ struct ExecutorTotals {
   Counter* complete_time;
 };
 
-/// A place in the topology, which lasts for the whole run. Parcels are addressed to a task, so that
-/// its executor can be destroyed while they are on their way.
+/// A place in the topology, which only a rebalance can take away. Parcels are addressed to a task,
+/// so that its executor can be destroyed while they are on their way.
 struct Task {
   std::size_t component;
   int index;

@@ -47,7 +47,7 @@ class Source {
   [[nodiscard]] virtual std::uint64_t next_id() = 0;
   /// How many messages have been due so far, those that overflowed the buffer included.
   [[nodiscard]] virtual std::uint64_t offered() = 0;
-  /// How many have overflowed or been given to lose() so far.
+  /// How many have overflowed, been shed or been given to lose() so far.
   [[nodiscard]] virtual std::uint64_t lost() = 0;
 };
 
