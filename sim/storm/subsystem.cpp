@@ -101,7 +101,7 @@ Results Subsystem::results(Seconds measured) {
   }
   for (const Worker& worker : cluster_.workers()) {
     WorkerResults row{worker.host().name(), worker.up()};
-    for (const Executor* task : worker.executors()) row.executors.push_back(task->name());
+    for (const Executor* executor : worker.executors()) row.executors.push_back(executor->name());
     row.gc = worker.collector().results();
     results.workers.push_back(std::move(row));
   }
@@ -146,7 +146,7 @@ ComponentResults Subsystem::component(std::size_t index, Seconds measured) {
   row.execute_latency = Seconds(ratio(sum(&ExecutorTotals::execute_time), executed));
   row.capacity = std::ranges::max(row.capacity_by_task);
   row.queued = std::llround(cluster_.queued_at(index));
-  if (!acker && spec.bolts[index - spec.spouts.size()].writes) row.writes = "cassandra";
+  if (!acker && spec.bolt_at(index).writes) row.writes = "cassandra";
   return row;
 }
 
