@@ -40,7 +40,6 @@ void Host::write(Bytes size, Callback done, Lane lane) {
 void Host::crash(bool silently) {
   if (!std::exchange(up_, false)) return;
   silent_ = silently;
-  ++crashes_;
   life_.end();
   processor_->crash();
   disk_->crash();

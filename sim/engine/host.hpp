@@ -35,8 +35,6 @@ class Host {
   [[nodiscard]] Meter& cpu_use() const { return cpu_use_; }
 
   [[nodiscard]] bool up() const { return up_; }
-  /// How often it has crashed. A timer can compare this to see that its host died meanwhile.
-  [[nodiscard]] unsigned crashes() const { return crashes_; }
   /// Ends at each crash, before the listeners hear of it.
   [[nodiscard]] const Lifetime& life() const { return life_; }
   void on_crash(Callback listener) { crash_listeners_.add(std::move(listener)); }
@@ -68,7 +66,6 @@ class Host {
   const Meter& disk_use_;
   bool up_ = true;
   bool silent_ = false;
-  unsigned crashes_ = 0;
   std::size_t side_ = 0;
   Lifetime life_;
   Listeners crash_listeners_;
