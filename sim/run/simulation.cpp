@@ -18,10 +18,14 @@ namespace {
 
 FastForward::Plan plan_skipping(const Scenario& scenario) {
   const auto hosts = static_cast<double>(scenario.platform.hosts.size());
+  std::vector<Seconds> events;
+  events.reserve(scenario.events.size());
+  for (const Event& event : scenario.events) events.push_back(event.at);
   return {.batch_messages = std::max(1500.0, 50 * hosts),
           .cycle = scenario.longest_cycle(),
           .shortest_jump = std::min(timeline_interval(scenario.duration), seconds(4)) / 2,
           .end_of_run = scenario.duration,
+          .events = std::move(events),
           .exact_during = scenario.exact_during};
 }
 

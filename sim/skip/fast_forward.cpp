@@ -86,6 +86,18 @@ Seconds FastForward::next_change_of_rate() const {
   return next;
 }
 
+/// Traffic's rhythm stands still in a skip. Stopping at this time makes all the time skipped a
+/// whole number of cycles, so that the next event finds the rhythm where it would be.
+Seconds FastForward::last_stop_in_step() const {
+  const Seconds now = calendar_.now();
+  Seconds next = Seconds::infinite();
+  for (const Seconds event : plan_.events) {
+    if (event > now) next = std::min(next, event);
+  }
+  if (plan_.cycle <= Seconds() || next >= plan_.end_of_run) return Seconds::infinite();
+  return now - skipped_ + plan_.cycle * std::floor((skipped_ + next - now) / plan_.cycle + 1e-9);
+}
+
 void FastForward::discard_measurements() {
   start_over();
   stalls_.forget();
@@ -172,7 +184,9 @@ bool FastForward::try_to_skip() {
 std::optional<Seconds> FastForward::horizon(const Measurement& measured) const {
   const Seconds now = calendar_.now();
   if (!measured.covers(regime_, now - regime_since_)) return std::nullopt;
-  Seconds until = std::min(next_change_of_rate(), plan_.end_of_run + an_instant);
+  const Seconds in_step = last_stop_in_step();
+  if (in_step < now + an_instant) return std::nullopt;
+  Seconds until = std::min({next_change_of_rate(), in_step, plan_.end_of_run + an_instant});
   // The rate moves in a straight line until then, so its two ends say all.
   const auto holds_at = [&](Seconds end) {
     const Seconds span = std::min(measured.length / 10, until - now);

@@ -24,6 +24,7 @@ class FastForward {
     Seconds cycle;
     Seconds shortest_jump;
     Seconds end_of_run;
+    std::vector<Seconds> events;  ///< When each begins.
     /// Stretches of time in which nothing may be skipped.
     std::vector<std::pair<Seconds, Seconds>> exact_during;
   };
@@ -45,6 +46,7 @@ class FastForward {
   bool note_regime();
   [[nodiscard]] bool forbidden() const;
   [[nodiscard]] Seconds next_change_of_rate() const;
+  [[nodiscard]] Seconds last_stop_in_step() const;
 
   void discard_measurements();
   void start_over();
