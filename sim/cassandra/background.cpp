@@ -5,11 +5,19 @@
 #include <utility>
 
 namespace spillway::cassandra {
+namespace {
+
+/// It takes under a second at the lowest shipped throttle.
+constexpr Bytes small_chunk = mebibytes(8);
+
+}  // namespace
 
 Background::Background(Context& context, Host& host, std::function<bool()> traffic_uses_disk)
     : host_(host),
       calendar_(context.engine.calendar()),
       slow_state_(context.engine.slow_state()),
+      largest_chunk_(std::clamp(small_chunk * (context.run_length / seconds(600)), small_chunk,
+                                mebibytes(256))),
       traffic_uses_disk_(std::move(traffic_uses_disk)) {
   host.on_crash(existence_.guard([this] {
     for (Running& running : running_) running.rest.cancel();
@@ -33,10 +41,11 @@ bool Background::shares_with_traffic(const Job& job) const {
   return job.cpu > Seconds() || traffic_uses_disk_();
 }
 
-/// Small chunks take under a second at the lowest shipped throttle. A job takes as long in large
-/// ones, which keep a skipped day cheap when no request would notice.
+/// A job takes as long in large chunks, which keep a skipped day cheap when no request would
+/// notice. They must be brief beside the run, or they would show as peaks of the disk's use.
 Bytes Background::chunk_size() const {
-  return mebibytes(host_.cpu_use().mostly_idle_in_skip() && !traffic_uses_disk_() ? 256 : 8);
+  const bool unnoticed = host_.cpu_use().mostly_idle_in_skip() && !traffic_uses_disk_();
+  return unnoticed ? largest_chunk_ : small_chunk;
 }
 
 void Background::read_chunk(Handle running) {

@@ -62,6 +62,7 @@ class Background {
   Host& host_;
   Clock& calendar_;
   SlowState& slow_state_;
+  Bytes largest_chunk_;
   std::function<bool()> traffic_uses_disk_;
   std::list<Running> running_;
   Lifetime existence_;

@@ -30,6 +30,7 @@ struct Context {
   const CassandraSpec& spec;
   bool has_reads = false;
   std::vector<TableUse> tables;
+  Seconds run_length;
 
   Clock& clock = engine.traffic_clock();
   Outcomes writes{engine.slow_state()};

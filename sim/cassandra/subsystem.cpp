@@ -64,7 +64,7 @@ NodeResults results_of(const Node& node, std::size_t ring, double ownership, Ban
 Subsystem::Subsystem(Engine& engine, const Scenario& scenario)
     : context_{engine, *scenario.cassandra,
                std::ranges::count(scenario.streams, Operation::read, &StreamSpec::operation) > 0,
-               table_uses(scenario, engine.slow_state())} {
+               table_uses(scenario, engine.slow_state()), scenario.duration} {
   std::vector<Host*> hosts;
   for (const HostSpec* host : founding_hosts(context_.spec, scenario.platform)) {
     hosts.push_back(&engine.host(*host));
