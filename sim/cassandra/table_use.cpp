@@ -13,6 +13,20 @@ std::string flush_codec(const CassandraSpec& spec, const TableSpec& table) {
   return slow && spec.release >= Release{4} ? "lz4" : table.compression;
 }
 
+bool feeds(const StormSpec& storm, const std::string& spout, const BoltSpec& writer) {
+  std::vector<const BoltSpec*> upstream{&writer};
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
+  for (std::size_t i = 0; i < upstream.size(); ++i) {
+    for (const InputSpec& input : upstream[i]->inputs) {
+      if (input.from == spout) return true;
+      const auto bolt = std::ranges::find(storm.bolts, input.from, &BoltSpec::name);
+      if (bolt != storm.bolts.end() && std::ranges::count(upstream, &*bolt) == 0)
+        upstream.push_back(&*bolt);
+    }
+  }
+  return false;
+}
+
 /// Follows the bolt's first inputs up to a spout, for the payload and keys that its rows inherit.
 void add_bolt(TableUse& use, const StormSpec& storm, const BoltSpec& writer) {
   Payload payload = writer.output.payload;
@@ -33,7 +47,9 @@ void add_bolt(TableUse& use, const StormSpec& storm, const BoltSpec& writer) {
   if (spout != storm.spouts.end()) {
     inherit(*spout->find_stream(input->stream));
     inherit({.payload = spout->output.payload, .keys = spout->load.keys});
-    use.writers.push_back({&spout->load, 1});
+  }
+  for (const SpoutSpec& source : storm.spouts) {
+    if (feeds(storm, source.name, writer)) use.writers.push_back({&source.load, 1});
   }
   if (!use.typical) use.typical = payload;
   use.partitions.add(keys.value_or(KeyDistribution()));
@@ -59,7 +75,9 @@ double TableUse::usual_load_over(Seconds from, Seconds to) const {
       return weight * (rate.messages_by(end) - rate.messages_by(from)) / (end - from);
     };
     const bool repeats = rate.period() < Seconds::infinite();
-    usual += mean_until(repeats ? from + rate.period() : std::max(to, rate.points().back().at));
+    const RateSchedule::Point& last = rate.points().back();
+    const Rate mean = mean_until(repeats ? from + rate.period() : std::max(to, last.at));
+    usual += load->stepped && !repeats ? std::max(mean, last.rate * copies) : mean;
     seen += mean_until(to);
   }
   return seen > Rate() ? usual / seen : 1;

@@ -33,7 +33,7 @@ struct TableUse {
   std::vector<Writer> writers;
   bool is_read = false;
 
-  /// The mean rate of the writers' whole schedules, over their rate between two times.
+  /// The rate at which the writers will go on, over their rate between two times.
   [[nodiscard]] double usual_load_over(Seconds from, Seconds to) const;
 };
 

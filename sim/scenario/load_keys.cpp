@@ -137,7 +137,8 @@ void offered_rate(Field& field, Load& load) {
     return;
   }
   load.rate.emplace();  // So that a rate at fault is not taken for `max`.
-  if (field.is_list()) {
+  load.stepped = field.is_list();
+  if (load.stepped) {
     read_steps(field, load.rate);
   } else if (field.is_map()) {
     section(declare_pattern)(field, load.rate);

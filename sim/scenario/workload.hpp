@@ -30,6 +30,7 @@ struct KafkaSpec {
 struct Load {
   /// Absent for `rate: max`, which offers messages as fast as they are accepted.
   std::optional<RateSchedule> rate;
+  bool stepped = false;  ///< `rate` is a list of steps, whose last one is meant to last.
   ArrivalPattern arrivals = ArrivalPattern::poisson;
   /// Absent for the default: all distinct for a spout, one partition of its own for a stream.
   std::optional<KeyDistribution> keys;

@@ -146,6 +146,25 @@ TEST(DiskObjective, TheForecastUsesTheMeanOfARepeatingLoad) {
   EXPECT_THAT(figure(run, "/cassandra/disk_full_in_s"), within(0.02, 4 * 2e12 / mib));
 }
 
+TEST(DiskObjective, TheForecastGoesOnAtTheLastOfRisingSteps) {
+  for (const std::string step : {"45s", "1h"}) {
+    const PrintedRun run =
+        run_tables({"streams.rows.rate=[{at: 0s, rate: 16/s}, {at: " + step + ", rate: 64/s}]"});
+    EXPECT_THAT(figure(run, "/cassandra/disk_full_in_s"), within(0.02, 2e12 / (4 * mib))) << step;
+  }
+}
+
+TEST(DiskObjective, TheForecastFollowsEverySpoutThatFeedsATable) {
+  const PrintedRun run =
+      run_tables({"streams=null", "payloads.row.size=64KiB",
+                  "storm={hosts: clients, costs: ideal, bolts: {store: {writes: a,"
+                  " inputs: [{from: steady}, {from: nightly}]}}}",
+                  "storm.spouts.steady={payload: row, arrivals: periodic, rate: 16/s}",
+                  "storm.spouts.nightly={payload: row, arrivals: periodic,"
+                  " rate: {bursts: {base: 0/s, peak: 16/s, every: 400s, for: 100s}}}"});
+  EXPECT_THAT(figure(run, "/cassandra/disk_full_in_s"), within(0.02, 2e12 / (1.25 * mib)));
+}
+
 TEST(DiskObjective, TheShareIsInterpolatedBetweenHorizons) {
   const cassandra::Results ring{
       .disk_forecast = {{seconds(0), 0.1}, {seconds(10), 0.2}, {seconds(30), 0.6}}};
