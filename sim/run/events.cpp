@@ -38,8 +38,12 @@ void Events::end(std::size_t index) {
   announce(index, false);
   if (events_[index].worker) return;
   for (Host* host : hosts_struck(events_[index])) {
-    std::erase(faults_in_force_[host], index);
+    std::vector<std::size_t>& in_force = faults_in_force_[host];
+    std::erase(in_force, index);
     apply_faults(*host);
+    // Only the end of an outage starts a host, which may have died of something else.
+    const auto is_outage = [this](std::size_t other) { return events_[other].down; };
+    if (is_outage(index) && std::ranges::none_of(in_force, is_outage)) host->recover();
   }
 }
 
@@ -72,7 +76,7 @@ void Events::apply_faults(Host& host) {
   engine_.set_nic(host, nic);
   host.set_speed(speed);
   host.set_side(side);
-  down ? host.crash(silent) : host.recover();
+  if (down) host.crash(silent);
 }
 
 void Events::kill_worker(const Event& event) {

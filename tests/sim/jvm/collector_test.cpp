@@ -54,7 +54,8 @@ TEST(Collector, ANodeWhoseHeapFillsSpiralsAndDies) {
   // 80 MB and rows at 1 MB a second reach 98% of the heap in 18 s.
   const PrintedRun run = run_node(
       {"cassandra.costs={write_allocation: 100kB, gc_old_cpu_per_byte: 4ns/B, heap_floor: 80MB}",
-       "cassandra.memtable_heap_space=90MB", "streams.rows.size=10kB", "duration=25s"});
+       "cassandra.memtable_heap_space=90MB", "streams.rows.size=10kB", "duration=25s",
+       "events=[{at: 20s, for: 0.5s, hosts: ring, nic: 50Gbps}]"});
   EXPECT_THAT(gc(run, "out_of_memory_s"), within(0.05, 18));
   EXPECT_GT(value_at(run, "p50_s", 17), 10 * value_at(run, "p50_s", 2));
   EXPECT_EQ(value_at(run, "completed_per_s", 22), 0);
