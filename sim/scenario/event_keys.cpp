@@ -171,10 +171,9 @@ void check_worker(Reading& reading, const std::string& key, const Scenario& scen
   const std::vector<const HostSpec*> hosts = scenario.platform.hosts_in(scenario.storm->hosts);
   const HostSet named =
       set_of(event.hosts.empty() ? hosts : scenario.platform.hosts_in(event.hosts));
-  int workers = 0;
-  for (int i = 0; i < scenario.storm->workers.value_or(std::ssize(hosts)); ++i) {
-    if (named.contains(hosts[i % hosts.size()])) ++workers;
-  }
+  const auto workers =
+      std::ranges::count_if(scenario.storm->placement_among(hosts.size()).host_of_worker,
+                            [&](std::size_t host) { return named.contains(hosts[host]); });
   if (*event.worker < workers) return;
   reading.error(key, fmt::format("must be under {}, the number of workers{}; they count from 0",
                                  workers, event.hosts.empty() ? "" : " on these hosts"));

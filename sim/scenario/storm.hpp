@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "spillway/models/storm/placement.hpp"
 #include "spillway/models/storm/topology.hpp"
 #include "spillway/sim/scenario/jvm.hpp"
 #include "spillway/sim/scenario/workload.hpp"
@@ -114,6 +115,12 @@ struct StormSpec {
   [[nodiscard]] const BoltSpec& bolt_at(std::size_t index) const {
     return bolts[index - spouts.size()];
   }
+
+  // These are for a cluster of so many hosts.
+  [[nodiscard]] std::size_t slots_among(std::size_t host_count) const;
+  [[nodiscard]] storm::Component ackers_among(std::size_t host_count) const;
+  /// Where the workers and executors start. The ackers are its last component.
+  [[nodiscard]] storm::Placement placement_among(std::size_t host_count) const;
 };
 
 /// The edges are in the order of the bolts and their inputs. An input that names no known stream

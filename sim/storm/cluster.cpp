@@ -25,12 +25,6 @@ disco::Plan configured_codecs(const StormSpec& spec) {
   return plan;
 }
 
-/// Storm's default is four, but a scenario that asks for more workers means them to run.
-std::size_t slots_of(const StormSpec& spec, std::size_t hosts) {
-  const std::size_t needed = (spec.workers.value_or(1) + hosts - 1) / hosts;
-  return spec.slots ? *spec.slots : std::max<std::size_t>(needed, 4);
-}
-
 }  // namespace
 
 Cluster::Cluster(Engine& engine, const StormSpec& spec, Host* nimbus,
@@ -40,13 +34,11 @@ Cluster::Cluster(Engine& engine, const StormSpec& spec, Host* nimbus,
       spec_(spec),
       topology_(topology_of(spec)),
       hosts_(engine.hosts(spec.hosts)),
-      slots_(slots_of(spec, hosts_.size())),
+      slots_(spec.slots_among(hosts_.size())),
       nimbus_(nimbus),
       sink_(sink) {
-  const int workers = spec.workers.value_or(hosts_.size());
-  topology_.components.push_back({std::string(acker_name), spec.ackers.value_or(workers)});
-  const Placement placement = place_evenly(
-      topology_.components, std::min<std::size_t>(workers, hosts_.size() * slots_), hosts_.size());
+  topology_.components.push_back(spec.ackers_among(hosts_.size()));
+  const Placement placement = spec.placement_among(hosts_.size());
   add_workers(placement.host_of_worker);
   add_tasks(new_source);
   start_executors(placement);

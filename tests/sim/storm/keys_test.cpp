@@ -89,5 +89,14 @@ TEST(StormKeys, TheResolvedScenarioLoadsToItself) {
   }
 }
 
+TEST(StormKeys, RefusesToKillAWorkerThatWouldNotRun) {
+  const std::string kill = "events=[{at: 1s, worker: 2, down: true}]";
+  EXPECT_EQ(complaints({kill, "storm={workers: 8, ackers: 1}"}), "");
+  // There are two executors, or two slots.
+  EXPECT_THAT(complaints({kill, "storm.workers=8"}), HasSubstr("must be under 2"));
+  EXPECT_THAT(complaints({kill, "storm={workers: 8, ackers: 8, slots: 1}"}),
+              HasSubstr("must be under 2"));
+}
+
 }  // namespace
 }  // namespace spillway::testing
