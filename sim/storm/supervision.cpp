@@ -53,12 +53,12 @@ void Supervision::regain(const Host& host) {
   for (Worker& worker : cluster_.workers()) {
     if (&worker.host() == &host && !worker.spare()) launch(worker);
   }
-  next_spread_.set(poll_after({}, cluster_.costs().nimbus_poll), [this] { spread_out(); });
+  spread_out_at_next_poll();
 }
 
 /// Its workers run on, but Nimbus hears no heartbeats from them.
 void Supervision::notice_partition(const Host& host) {
-  if (!cut_off(host)) return;
+  if (!cut_off(host)) return spread_out_at_next_poll();
   for (Worker& worker : cluster_.workers()) {
     if (&worker.host() != &host || !worker.up()) continue;
     plan(worker, poll_after(cluster_.spec().failure_detection, cluster_.costs().nimbus_poll),
@@ -90,6 +90,10 @@ void Supervision::reschedule(Worker& worker) {
   note(worker, "rescheduled");
   cluster_.route();
   launch(worker);
+}
+
+void Supervision::spread_out_at_next_poll() {
+  next_spread_.set(poll_after({}, cluster_.costs().nimbus_poll), [this] { spread_out(); });
 }
 
 void Supervision::spread_out() {

@@ -37,6 +37,7 @@ class Supervision {
   void finish_rebalance();
   /// Puts spare workers back to work, if there are now slots for them.
   void spread_out();
+  void spread_out_at_next_poll();
   /// Restarts all workers with a new assignment.
   void reassign(const std::vector<int>& counts, const std::string& why);
 

@@ -52,6 +52,15 @@ TEST(StormRecovery, NimbusTakesAHostThatIsCutOffForDead) {
   EXPECT_EQ(figure(result, "/messages/lost"), 0);
 }
 
+TEST(StormRecovery, AHostThatIsJoinedAgainGetsAWorkerBack) {
+  const PrintedRun result = run_with_fault(
+      "at: 0s, hosts: storm",
+      {"storm.slots=1", "events=[{at: 12s, for: 73s, hosts: storm-1, isolate: true}]"});
+  // Nimbus polls at 90 s, and the workers take 10 s to start.
+  EXPECT_EQ(std::ranges::count(incidents(result), std::pair<std::string, double>("started", 100)),
+            3);
+}
+
 TEST(StormRecovery, AckersRecoverEveryMessageWhicheverTaskDies) {
   for (const std::string host : {"storm-0", "storm-1", "storm-2", "storm"}) {
     const PrintedRun result = run_with_fault("at: 12s, for: 40s, hosts: " + host);
