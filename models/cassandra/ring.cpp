@@ -90,6 +90,13 @@ std::vector<Placement> placements(std::span<const Member> members, const Replica
 
 }  // namespace
 
+int Replication::copies(std::size_t datacenters) const {
+  if (strategy == Strategy::simple) return factor;
+  int listed = 0;
+  for (const auto& [datacenter, count] : by_datacenter) listed += count;
+  return by_datacenter.empty() ? factor * static_cast<int>(datacenters) : listed;
+}
+
 int Replication::factor_in(const std::string& datacenter) const {
   if (by_datacenter.empty()) return factor;
   const auto found = by_datacenter.find(datacenter);

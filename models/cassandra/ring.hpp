@@ -30,6 +30,8 @@ struct Replication {
   std::map<std::string, int> by_datacenter;
 
   [[nodiscard]] int factor_in(const std::string& datacenter) const;
+  /// In all, on a ring that spans so many datacenters.
+  [[nodiscard]] int copies(std::size_t datacenters) const;
 };
 
 /// Data that one node must send to another when the ring changes.

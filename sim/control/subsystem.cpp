@@ -14,12 +14,6 @@
 namespace spillway::control {
 namespace {
 
-int replicas_of_a_row(const cassandra::Replication& replication) {
-  int listed = 0;
-  for (const auto& [datacenter, factor] : replication.by_datacenter) listed += factor;
-  return listed > 0 ? listed : replication.factor;
-}
-
 arion::Capacity capacity_of(const arion::TrainedModel& model, int replicas, int nodes,
                             std::vector<Placement> placed) {
   arion::Capacity store{model.limits.value(), model.hosts, replicas, std::move(placed)};
@@ -29,7 +23,7 @@ arion::Capacity capacity_of(const arion::TrainedModel& model, int replicas, int 
 
 std::unique_ptr<Controller> make_arion(const Scenario& scenario, int spare_servers) {
   const ArionSpec& spec = *scenario.arion;
-  const int replicas = replicas_of_a_row(scenario.cassandra->replication);
+  const int replicas = scenario.copies_of_a_row();
   const arion::Settings settings{
       .home = {spec.model.without_hosts(), replicas},
       .spare = {spec.spare_model.without_hosts(), std::min(replicas, spec.spare_ring)},

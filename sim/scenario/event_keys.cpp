@@ -144,8 +144,7 @@ class OperationChecker {
     const double tokens = spec.tokens.empty()
                               ? spec.num_tokens
                               : static_cast<double>(spec.tokens.begin()->second.size());
-    int copies = spec.replication.by_datacenter.empty() ? spec.replication.factor : 0;
-    for (const auto& [datacenter, factor] : spec.replication.by_datacenter) copies += factor;
+    const int copies = scenario_.copies_of_a_row();
     entries_ += static_cast<double>(event.nodes.size() * ever_in_ring_.size()) * tokens * copies;
     if (entries_ <= most_replica_entries_kept) return;
     reading_.error(key, fmt::format("nodes moved × hosts × tokens × copies is past the limit of {}",

@@ -1,6 +1,7 @@
 #include "spillway/sim/scenario/scenario.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace spillway {
 
@@ -11,6 +12,13 @@ Seconds Scenario::longest_cycle() const {
   for (const BoltSpec& bolt : storm->bolts)
     longest = std::max(longest, bolt.window.value_or(longest));
   return longest;
+}
+
+int Scenario::copies_of_a_row() const {
+  std::set<std::string> datacenters;
+  for (const HostSpec* host : platform.hosts_in(cassandra->hosts))
+    datacenters.insert(host->datacenter);
+  return cassandra->replication.copies(datacenters.size());
 }
 
 bool Scenario::watches_lag() const {

@@ -70,6 +70,8 @@ struct Scenario {
   /// The longest rhythm in the traffic, such as a tumbling window, or zero. A measurement must span
   /// several.
   [[nodiscard]] Seconds longest_cycle() const;
+  /// How many nodes hold each row, over all datacenters. It needs `cassandra`.
+  [[nodiscard]] int copies_of_a_row() const;
   /// Whether it reads from Kafka or limits lag.
   [[nodiscard]] bool watches_lag() const;
 };

@@ -89,6 +89,17 @@ TEST(Settings, ReachIntoPlatformsListsAndProfiles) {
             0);
 }
 
+TEST(Replication, CountsCopiesHoweverTheyAreWritten) {
+  const auto copies = [](const std::string& factor) {
+    return with({"platform.groups.spare.datacenter=dc2", "cassandra.hosts=[cassandra, spare]",
+                 "cassandra.replication_factor=" + factor})
+        .copies_of_a_row();
+  };
+  EXPECT_EQ(copies("3"), 6);
+  EXPECT_EQ(copies("{dc1: 3, dc2: 3}"), 6);
+  EXPECT_EQ(copies("{dc1: 3}"), 3);
+}
+
 TEST(Settings, MergeSectionsReplaceAlternativesAndRemoveKeys) {
   const Scenario scenario = with({"platform.groups.storm={cores: 16, racks: 2}",
                                   "streams.a.keys={zipf: {count: 5, exponent: 1}}", "events=null"});
