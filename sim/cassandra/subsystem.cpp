@@ -62,8 +62,7 @@ NodeResults results_of(const Node& node, std::size_t ring, double ownership, Ban
 }  // namespace
 
 Subsystem::Subsystem(Engine& engine, const Scenario& scenario)
-    : context_{engine, *scenario.cassandra,
-               std::ranges::count(scenario.streams, Operation::read, &StreamSpec::operation) > 0,
+    : context_{engine, *scenario.cassandra, scenario.has_reads(),
                table_uses(scenario, engine.slow_state()), scenario.duration} {
   std::vector<Host*> hosts;
   for (const HostSpec* host : founding_hosts(context_.spec, scenario.platform)) {

@@ -21,6 +21,9 @@ std::string group_key(const Scenario& scenario, std::string_view host) {
 std::string more_hardware(const Scenario& scenario, const ResourceUse& use) {
   const std::string group = group_key(scenario, use.name);
   if (group.empty()) return fmt::format("Give {} more capacity in `platform`.", use.name);
+  if (use.kind == ResourceKind::disk && scenario.has_reads()) {
+    return fmt::format("Raise `{0}.disk.read` and `{0}.disk.write`, or `{0}.count`.", group);
+  }
   const char* part = use.kind == ResourceKind::cpu       ? "cores"
                      : use.kind == ResourceKind::network ? "nic"
                                                          : "disk.write";

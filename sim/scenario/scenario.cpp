@@ -21,6 +21,10 @@ int Scenario::copies_of_a_row() const {
   return cassandra->replication.copies(datacenters.size());
 }
 
+bool Scenario::has_reads() const {
+  return std::ranges::count(streams, Operation::read, &StreamSpec::operation) > 0;
+}
+
 bool Scenario::watches_lag() const {
   const auto reads_kafka = [](const SpoutSpec& spout) { return spout.load.kafka.has_value(); };
   return (slo && slo->lag) || (storm && std::ranges::any_of(storm->spouts, reads_kafka));

@@ -72,6 +72,8 @@ struct Scenario {
   [[nodiscard]] Seconds longest_cycle() const;
   /// How many nodes hold each row, over all datacenters. It needs `cassandra`.
   [[nodiscard]] int copies_of_a_row() const;
+  /// Whether any stream reads from Cassandra.
+  [[nodiscard]] bool has_reads() const;
   /// Whether it reads from Kafka or limits lag.
   [[nodiscard]] bool watches_lag() const;
 };
