@@ -81,7 +81,9 @@ Node& child(Node& node, const std::string& step) {
 
 /// The keys of these sections exclude each other, so a new section replaces the old one.
 bool holds_alternatives(const Node& section, const Node& parent) {
-  return section.key == "cost" || section.key == "keys" || section.key == "rate" ||
+  // A bolt may have any name.
+  const bool bolts_wait = section.key == "wait" && parent.find("inputs") != nullptr;
+  return section.key == "cost" || bolts_wait || section.key == "keys" || section.key == "rate" ||
          parent.key == "payloads" || parent.key == "costs" || parent.is_list();
 }
 

@@ -98,5 +98,11 @@ TEST(StormKeys, RefusesToKillAWorkerThatWouldNotRun) {
               HasSubstr("must be under 2"));
 }
 
+TEST(StormKeys, ASettingReplacesTheShapeOfAWait) {
+  EXPECT_EQ(complaints({"storm.bolts.serve.wait={exponential: 2ms}",
+                        "storm.bolts.serve.wait={lognormal: {mean: 2ms, cv: 1}}"}),
+            "");
+}
+
 }  // namespace
 }  // namespace spillway::testing
