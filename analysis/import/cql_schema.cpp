@@ -140,7 +140,8 @@ CqlSchema::Table table_in(CqlOptions options, const Location& where, Draft& draf
       options.contains("compaction.compaction_window_size")) {
     const std::string unit = options["compaction.compaction_window_unit"];
     const double length = unit == "MINUTES" ? 60 : unit == "HOURS" ? 3600 : 86400;
-    table.settings["window"] = exact_text(time_at("compaction.compaction_window_size") * length);
+    table.settings["compaction_window"] =
+        exact_text(time_at("compaction.compaction_window_size") * length);
   }
   if (options.contains("default_time_to_live") && time_at("default_time_to_live") > Seconds())
     table.settings["ttl"] = exact_text(time_at("default_time_to_live"));

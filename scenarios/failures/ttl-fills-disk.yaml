@@ -16,6 +16,6 @@ cassandra:
   replication_factor: 3
   consistency: QUORUM
   tables:
-    metrics: {compaction: stcs, ttl: 2d, gc_grace: 3h, window: 2h}
+    metrics: {compaction: stcs, ttl: 2d, gc_grace: 3h, compaction_window: 2h}
 streams:
   samples: {hosts: clients, table: metrics, rate: 50/s, size: 100kB, keys: distinct}

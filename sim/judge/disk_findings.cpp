@@ -36,12 +36,12 @@ std::string cause_of_expired_rows(const TableSpec& table, const std::string& key
   if (rules.strategy == time_window) {
     return fmt::format(
         "a window of {} stays for {} after its last row expires. Shorten `{}.gc_grace` or "
-        "`{}.window`.",
+        "`{}.compaction_window`.",
         spoken(rules.window), spoken(rules.gc_grace), key, key);
   }
   return fmt::format(
       "expired rows stay until their SSTable is compacted, which needs free space. Set "
-      "`{}.compaction: twcs`, with a short `window` and `gc_grace`.",
+      "`{}.compaction: twcs`, with a short `compaction_window` and `gc_grace`.",
       key);
 }
 

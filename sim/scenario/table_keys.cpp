@@ -30,7 +30,7 @@ void declare_table_options(Keys& keys, TableSpec& table, const std::string& code
   cassandra::CompactionRules& rules = table.rules;
   keys.optional("compaction", rules.strategy,
                 "Size-tiered, leveled, time-window or unified compaction.", strategy_name);
-  keys.optional("window", rules.window, "The length of a window, with `twcs`.")
+  keys.optional("compaction_window", rules.window, "The length of a window, with `twcs`.")
       .at_least(seconds(60));
   keys.optional("ttl", rules.ttl, "The age at which rows expire.").positive().or_unlimited();
   keys.optional("gc_grace", rules.gc_grace, "For how long tombstones and expired files are kept.");
@@ -46,7 +46,7 @@ void declare_table_options(Keys& keys, TableSpec& table, const std::string& code
   }
   if (rules.strategy == CompactionStrategy::time_window && rules.ttl < Seconds::infinite() &&
       rules.ttl / rules.window > most_windows) {
-    keys.error("window",
+    keys.error("compaction_window",
                fmt::format("cuts the `ttl` into {} windows, and the limit is {}",
                            readable_count(rules.ttl / rules.window), readable_count(most_windows)));
   }

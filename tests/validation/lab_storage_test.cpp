@@ -41,11 +41,11 @@ TEST(LabStorage, BytesOnDiskForEachRow) {
 TEST(LabStorage, ATimeWindowTableStopsGrowing) {
   double most = 0;
   for (int time = 170; time <= 230; time += 10) {
-    most = std::max(
-        most,
-        table_size(run_lab_node(
-            {"duration=" + std::to_string(time) + "s", "cassandra.memtable_heap_space=8MiB",
-             "cassandra.tables.events={compaction: twcs, window: 60s, ttl: 60s, gc_grace: 0s}"})));
+    most = std::max(most,
+                    table_size(run_lab_node({"duration=" + std::to_string(time) + "s",
+                                             "cassandra.memtable_heap_space=8MiB",
+                                             "cassandra.tables.events={compaction: twcs, "
+                                             "compaction_window: 60s, ttl: 60s, gc_grace: 0s}"})));
   }
   EXPECT_THAT(most, within(0.15, std::ranges::max(measured("expiry", "disk_bytes"))));
 }

@@ -62,7 +62,7 @@ TEST(Storage, AFullDiskStopsWrites) {
 TEST(Storage, ATtlBoundsTheDisk) {
   const PrintedRun run =
       run_node({"duration=600s", "cassandra={memtable_heap_space: 30MiB, ttl: 60s}",
-                "cassandra={compaction: twcs, window: 60s, gc_grace: 0s}"});
+                "cassandra={compaction: twcs, compaction_window: 60s, gc_grace: 0s}"});
   EXPECT_GE(figure(run, "/cassandra/disk_used_bytes"), 60 * mebibyte);
   EXPECT_LT(std::ranges::max(run.timeline.column("cassandra_disk_used_bytes")), 200 * mebibyte);
   EXPECT_TRUE(run.summary["cassandra"]["disk_full_in_s"].is_null());

@@ -37,7 +37,7 @@ TEST(Tables, AQuietTableKeepsTheCommitLogUntilItIsFull) {
     const PrintedRun run = run_tables(
         {"duration=" + duration,
          "cassandra={memtable_heap_space: 3GiB, compaction_throughput: 1B/s}",
-         "cassandra.tables.a={compaction: twcs, window: 60s}",
+         "cassandra.tables.a={compaction: twcs, compaction_window: 60s}",
          "streams.rows={rate: 8/s, size: 8MiB}", second_stream("table: b, rate: 1/s, size: 10B")});
     return figure(run, "/cassandra/tables/b/sstables");
   };
@@ -68,10 +68,10 @@ TEST(Tables, DataIsSpreadByOwnershipAndShortensTheForecast) {
 }
 
 TEST(Tables, AWindowGoesOnceItsLastRowHasExpiredAndTheGraceHasPassed) {
-  const PrintedRun run = run_tables(
-      {"duration=500s", "streams.rows.table=cassandra", "streams.rows.rate=1/s",
-       "streams.rows.size=1B",
-       "cassandra.tables.a={compaction: twcs, ttl: 300s, window: 100s, gc_grace: 70s, data: 3GB}"});
+  const PrintedRun run = run_tables({"duration=500s", "streams.rows.table=cassandra",
+                                     "streams.rows.rate=1/s", "streams.rows.size=1B",
+                                     "cassandra.tables.a={compaction: twcs, ttl: 300s, "
+                                     "compaction_window: 100s, gc_grace: 70s, data: 3GB}"});
   // The windows end at -200, -100 and 0 s, and the node looks each minute.
   for (const auto& [time, windows] : {std::pair{165, 3}, {185, 2}, {305, 1}, {425, 0}}) {
     EXPECT_NEAR(value_at(run, "cassandra_disk_used_bytes", time), windows * 1e9, 1e4) << time;
@@ -193,7 +193,8 @@ TEST(TableKeys, ImpossibleTablesAreRefused) {
        "metrics.data: the tables hold 1.4 TB, which is 4.2 TB"},
       {"cassandra.tables.cassandra.ttl=1h", "is the default table"},
       {"cassandra={version: 4.1, compaction: ucs}", "needs Cassandra 5.0"},
-      {"cassandra.tables.metrics={compaction: twcs, ttl: 365d, window: 1h}", "8,760 windows"}};
+      {"cassandra.tables.metrics={compaction: twcs, ttl: 365d, compaction_window: 1h}",
+       "8,760 windows"}};
   for (const auto& refusal : cases) {
     EXPECT_THAT([&] { (void)load_scenario("failures/ttl-fills-disk", {refusal.first}); },
                 ::testing::ThrowsMessage<BadInput>(HasSubstr(refusal.second)));

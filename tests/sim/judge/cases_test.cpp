@@ -117,14 +117,16 @@ TEST(Cases, AFullDiskComesFirst) {
 
 TEST(Cases, GrowthEndsWithExpiry) {
   // 2 MB/s for two days is 346 GB, and 5 GB take 41 minutes.
-  const Case roomy("disk-ttl", {"cassandra={compaction: twcs, window: 2h, gc_grace: 3h}"});
+  const Case roomy("disk-ttl",
+                   {"cassandra={compaction: twcs, compaction_window: 2h, gc_grace: 3h}"});
   EXPECT_EQ(roomy.verdict, RunVerdict::held);
   EXPECT_EQ(roomy.cassandra.value().disk_full_in, std::nullopt);
   EXPECT_TRUE(roomy.findings.empty());
   EXPECT_THAT(Case("disk-ttl").finding(FindingKind::disk_full).text, HasSubstr("346 GB of 600 GB"));
   // Windows of a day add a day's rows, and as many again while they are merged.
   const Case tight("disk-ttl", {"cassandra={compaction: twcs, gc_grace: 3h}"});
-  EXPECT_THAT(tight.finding(FindingKind::compaction_space).text, HasSubstr("`cassandra.window`"));
+  EXPECT_THAT(tight.finding(FindingKind::compaction_space).text,
+              HasSubstr("`cassandra.compaction_window`"));
   EXPECT_THAT(Case("disk-ttl", {"platform.groups.ring.disk.size=5GB"}).page.verdict,
               HasSubstr("fills in another 41"));
 }
