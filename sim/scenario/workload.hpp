@@ -30,7 +30,6 @@ struct KafkaSpec {
 struct Load {
   /// Absent for `rate: max`, which offers messages as fast as they are accepted.
   std::optional<RateSchedule> rate;
-  bool stepped = false;  ///< `rate` is a list of steps, whose last one is meant to last.
   ArrivalPattern arrivals = ArrivalPattern::poisson;
   /// Absent for the default: all distinct for a spout, one partition of its own for a stream.
   std::optional<KeyDistribution> keys;
@@ -39,6 +38,7 @@ struct Load {
   /// Spreads the sources of one name in time: number i of n follows `rate` i/n of this late.
   Seconds stagger;
   std::optional<KafkaSpec> kafka;
+  bool stepped = false;  ///< `rate` is a list of steps, whose last one is meant to last.
 };
 
 enum class Operation { write, read };
