@@ -14,7 +14,6 @@ std::optional<double> printed_number(std::string_view text) {
   if (number.empty() || number == "NaN" || number == "?") return std::nullopt;
   std::ranges::replace(number, ',', '.');
   const double value = parse<double>(number);
-  if (value > 1e20) throw BadValue(in_quotes(text) + " is too large");
   return value >= 0 ? std::optional(value) : std::nullopt;
 }
 

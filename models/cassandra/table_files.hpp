@@ -34,7 +34,6 @@ class TableFiles {
   void abandon_compactions();
 
   [[nodiscard]] const CompactionRules& rules() const { return state_.rules; }
-  [[nodiscard]] Bytes flush_size() const { return state_.flush_size; }
   /// Those being compacted included.
   [[nodiscard]] std::vector<SsTable> runs() const;
   [[nodiscard]] int files() const;
