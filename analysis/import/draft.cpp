@@ -94,14 +94,6 @@ Import Draft::finish() {
   return std::move(import_);
 }
 
-void gather_problems(std::vector<Problem>& problems, const std::function<void()>& read) {
-  try {
-    read();
-  } catch (const BadInput& faults) {
-    problems.insert(problems.end(), faults.problems().begin(), faults.problems().end());
-  }
-}
-
 std::string rounded_text(double number) {
   return fmt::format("{}", std::stod(fmt::format("{:.3g}", number)));
 }

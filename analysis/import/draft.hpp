@@ -61,9 +61,6 @@ class Draft {
   std::vector<std::string> observed_;
 };
 
-/// Runs `read`, and adds what it throws to `problems`.
-void gather_problems(std::vector<Problem>& problems, const std::function<void()>& read);
-
 /// To three significant digits, as a scenario writes it.
 [[nodiscard]] std::string rounded_text(double number);
 template <int Time, int Size>

@@ -21,7 +21,11 @@ class Importer {
   Importer(const ImportFiles& files, ImportOptions options) : options_(std::move(options)) {
     std::vector<Problem> problems;
     for (const std::filesystem::path& file : files) {
-      gather_problems(problems, [&] { read(file); });
+      try {
+        read(file);
+      } catch (const BadInput& faults) {
+        problems.insert(problems.end(), faults.problems().begin(), faults.problems().end());
+      }
       if (std::ranges::count(names_, file.filename().string()) == 0)
         names_.push_back(file.filename());
     }

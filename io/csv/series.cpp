@@ -3,16 +3,15 @@
 #include <fmt/core.h>
 
 #include "spillway/io/csv/time_column.hpp"
-#include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {
 
-Series parse_series(const std::string& text, const std::string& file, const std::string& name,
-                    double (*parse_value)(std::string_view)) {
+Series read_series(const std::filesystem::path& file, const std::string& name,
+                   double (*parse_value)(std::string_view)) {
   std::vector<std::string> expected = TimeColumn::names();
   expected.insert(expected.begin(), name);
-  const Csv csv(text, file, expected);
+  const Csv csv = Csv::read(file, expected);
   const TimeColumn times(csv);
   if (!csv.find(name) && csv.columns().size() != 2)
     throw BadInput(csv.where_header(), lacks_column(csv, name));
@@ -33,11 +32,6 @@ Series parse_series(const std::string& text, const std::string& file, const std:
             .text();
   }
   return series;
-}
-
-Series read_series(const std::filesystem::path& file, const std::string& name,
-                   double (*parse_value)(std::string_view)) {
-  return parse_series(read_text(file, limits::csv_file), file, name, parse_value);
 }
 
 }  // namespace spillway

@@ -19,8 +19,6 @@ struct Series {
 /// Times are seconds, quantities, epoch seconds or milliseconds, ISO dates, or H:MM:SS. The values
 /// are in the column called `name`, or in the only other column, as a dashboard exports one series;
 /// `parse_value` reads each, and may throw BadValue. Throws BadInput with the faulty lines.
-[[nodiscard]] Series parse_series(const std::string& text, const std::string& file,
-                                  const std::string& name, double (*parse_value)(std::string_view));
 [[nodiscard]] Series read_series(const std::filesystem::path& file, const std::string& name,
                                  double (*parse_value)(std::string_view));
 
