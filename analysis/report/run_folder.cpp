@@ -30,7 +30,7 @@ Timeline read_timeline(const std::filesystem::path& file) {
   Timeline timeline;
   for (const Csv::Column& column : csv.columns()) timeline.columns.push_back(column.written);
   for (std::size_t row = 0; row < csv.rows(); ++row) {
-    std::vector<double>& values = timeline.rows.emplace_back(timeline.columns.size(), std::nan(""));
+    std::vector<double>& values = timeline.rows.emplace_back(timeline.columns.size(), no_value);
     for (std::size_t column = 0; column < values.size(); ++column) {
       const std::string_view cell = csv.cell(row, column);
       if (cell.empty()) continue;

@@ -1,8 +1,6 @@
 #include "spillway/analysis/runner/run_store.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -35,10 +33,8 @@ std::filesystem::path RunStore::file_of(const std::string& id) const {
 }
 
 std::optional<Finished<Summary>> RunStore::find(const std::string& id) const {
-  const std::ifstream file(file_of(id));
-  if (!file) return std::nullopt;
   try {
-    return from_json<Finished<Summary>>((std::ostringstream() << file.rdbuf()).str());
+    return from_json<Finished<Summary>>(read_file(file_of(id)));
   } catch (const BadInput&) {
     return std::nullopt;
   }

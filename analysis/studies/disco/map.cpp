@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "spillway/io/text/text.hpp"
+
 namespace spillway::reproduce {
 namespace {
 
@@ -29,7 +31,7 @@ void add_cell(CodecMap& map, HeatMap::Cell cell, const Scenario& scenario,
       std::ranges::find_if(scores, [&](double each) { return each >= best - tie; }) -
       scores.begin());
   cell.marked = papers >= best - tie && papers > scores.front() + tie;
-  cell.note = fmt::to_string(fmt::join(notes, ", "));
+  cell.note = joined(notes, ", ");
   if (cell.marked) {
     map.holds.push_back(
         {fmt::format("{} and {}", map.plot.x.categories[static_cast<std::size_t>(cell.x)],

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "spillway/io/text/text.hpp"
 #include "spillway/models/core/estimate.hpp"
 
 namespace spillway::reproduce {
@@ -67,7 +68,7 @@ std::string oracle_codecs(const Comparison& comparison) {
   for (const OraclePhase& phase : comparison.phases) {
     if (codecs.empty() || codecs.back() != phase.codec) codecs.push_back(phase.codec);
   }
-  return fmt::to_string(fmt::join(codecs, ", "));
+  return joined(codecs, ", ");
 }
 
 Table shares(const std::vector<Comparison>& rows, Measure measure, std::string title,
