@@ -4,10 +4,9 @@
 #include <cmath>
 #include <optional>
 
-#include <fmt/core.h>
-
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
+#include "spillway/models/core/formatting.hpp"
 #include "spillway/sim/scenario/settings.hpp"
 
 namespace spillway::fit {
@@ -130,7 +129,7 @@ std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
 }  // namespace
 
 std::string Parameter::value_at(double factor) const {
-  return exact_text(std::stod(fmt::format("{:.4g}", start * std::exp(factor)))) + unit;
+  return exact_text(rounded_to_digits(start * std::exp(factor), 4)) + unit;
 }
 
 std::string Parameter::system() const {

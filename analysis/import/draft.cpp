@@ -8,6 +8,7 @@
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/yaml/yaml.hpp"
+#include "spillway/models/core/formatting.hpp"
 #include "spillway/sim/scenario/load.hpp"
 
 namespace spillway {
@@ -95,7 +96,7 @@ Import Draft::finish() {
 }
 
 std::string rounded_text(double number) {
-  return fmt::format("{}", std::stod(fmt::format("{:.3g}", number)));
+  return fmt::format("{}", rounded_to_digits(number, 3));
 }
 
 std::string as_yaml(std::string_view text) {

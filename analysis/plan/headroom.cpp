@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "spillway/analysis/plan/bounds.hpp"
+#include "spillway/models/core/formatting.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -21,7 +20,7 @@ constexpr int least_gain = 2;
 double Ladder::load_at(int step) const {
   if (step == 0) return planned_load_;
   const double load = std::clamp(planned_load_ * std::pow(step_ratio, step), 1e-5, 1e5);
-  return std::stod(fmt::format("{:.3g}", load));
+  return rounded_to_digits(load, 3);
 }
 
 const Ladder::Rung& Ladder::rung(std::size_t point, int step) {

@@ -8,6 +8,7 @@
 #include "spillway/analysis/plan/known_error.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
+#include "spillway/models/core/formatting.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -116,7 +117,7 @@ double Input::at(double quantile) const {
 std::string Input::text_of(double number) const {
   if (whole) return fmt::format("{:.0f}", number);
   const int digits = basis == Basis::user ? 6 : 4;
-  return exact_text(std::stod(fmt::format("{:.{}g}", number, digits))) + unit;
+  return exact_text(rounded_to_digits(number, digits)) + unit;
 }
 
 Settings Factor::settings_for(double first) const {

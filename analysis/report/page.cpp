@@ -13,6 +13,7 @@
 
 #include "spillway/analysis/report/assets.hpp"
 #include "spillway/io/json/fields.hpp"
+#include "spillway/models/core/formatting.hpp"
 
 namespace spillway::report {
 
@@ -65,7 +66,7 @@ Data list_of(const std::vector<std::string>& texts) {
 void shorten(Tree& tree) {
   if (tree.kind == Tree::Kind::number) {
     // By way of timeline.csv's digits, so that a page made from that file is the same.
-    const double stored = std::stod(fmt::format("{:.10g}", static_cast<double>(tree.number)));
+    const double stored = rounded_to_digits(static_cast<double>(tree.number), 10);
     tree.number = std::stold(fmt::format("{:.7g}", stored));
   }
   for (Tree& item : tree.items) shorten(item);

@@ -60,6 +60,10 @@ std::string readable_count(double count) {
   return count <= -0.5 ? "-" + digits : digits;
 }
 
+double rounded_to_digits(double value, int digits) {
+  return std::stod(fmt::format("{:.{}g}", value, digits));
+}
+
 std::string amount(double value, Unit unit) {
   if (!std::isfinite(value)) return "–";
   switch (unit) {

@@ -16,6 +16,9 @@ inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 /// What a bare number counts. It is shown in ms, MB or % as fits its size.
 enum class Unit { none, seconds, per_second, bytes, bytes_per_second, bits_per_second, fraction };
 
+/// The nearest number that has so many significant digits.
+[[nodiscard]] double rounded_to_digits(double value, int digits);
+
 /// Three significant digits, as in "4.12 ms".
 [[nodiscard]] std::string amount(double value, Unit unit = Unit::none);
 
