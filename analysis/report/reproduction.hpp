@@ -12,6 +12,10 @@ namespace spillway::report {
 
 enum class Verdict { reproduced, under_conditions, not_reproduced };
 
+[[nodiscard]] constexpr Verdict verdict_if(bool holds) {
+  return holds ? Verdict::reproduced : Verdict::not_reproduced;
+}
+
 /// Whether the simulator's costs were fitted to the figure that it is compared with.
 enum class Basis { predicted, fitted };
 

@@ -7,7 +7,7 @@
 namespace spillway {
 
 void arion::Study::score(report::Claim claim, bool holds, std::string if_not) {
-  claim.verdict = holds ? report::Verdict::reproduced : report::Verdict::not_reproduced;
+  claim.verdict = report::verdict_if(holds);
   if (!holds) claim.reason = std::move(if_not);
   page.scorecard.push_back(std::move(claim));
 }

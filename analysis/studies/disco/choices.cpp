@@ -173,7 +173,7 @@ void score_short_messages(const DiscoLab& lab, const Duel& stories, Reproduction
       {.claim = "Profiling makes DIsCO slower on short messages",
        .paper = "Never compressing has the better throughput (Fig. 9c)",
        .simulated = fmt::format("Utility against no compression: {}", with_margin(stories.gain())),
-       .verdict = slower ? Verdict::reproduced : Verdict::not_reproduced,
+       .verdict = verdict_if(slower),
        .reason = slower ? "" : "The interval of that difference does not lie below zero."});
 }
 
@@ -192,8 +192,7 @@ void codec_choices(const DiscoLab& lab, Reproduction& out) {
        .paper = "Its utility is higher (Figs. 9a and 9b)",
        .simulated = fmt::format("Utility against no compression: {} on frames, {} on pages",
                                 with_margin(cctv.gain()), with_margin(crawl.gain())),
-       .verdict = cctv.gain().low() > 0 && crawl.gain().low() > 0 ? Verdict::reproduced
-                                                                  : Verdict::not_reproduced});
+       .verdict = verdict_if(cctv.gain().low() > 0 && crawl.gain().low() > 0)});
   score_choice(
       lab, cctv, "jpeg-30",
       {.claim = "JPEG 0.3 for camera frames", .paper = "DIsCO chooses quality 0.3 (Fig. 9a)"}, out);

@@ -16,10 +16,6 @@ using namespace report;
 /// A smaller change of throughput is within the noise of these short runs.
 constexpr double noticeable = 1.05;
 
-Verdict verdict_if(bool holds) {
-  return holds ? Verdict::reproduced : Verdict::not_reproduced;
-}
-
 /// Whether the larger half of the samples took zlib longer than the smaller half did.
 bool larger_samples_take_longer(const codec::Profile& profile) {
   const auto& raw = profile.raw();

@@ -72,7 +72,7 @@ Comparison compare_policies(const DiscoLab& lab, Scenario situation, int seeds) 
   std::vector<Scenario> scenarios;
   for (int i = 0; i < seeds; ++i) {
     situation.seed = lab.seed + i;
-    for (const char* policy : {"adaptive", "paper", "threshold", "fixed"}) {
+    for (const char* policy : compared_policies) {
       situation.disco->policy = policy;
       scenarios.push_back(situation);
     }

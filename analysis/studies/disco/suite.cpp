@@ -23,7 +23,6 @@ constexpr std::array situations = {"cctv",
                                    "bandwidth-drifts",
                                    "payload-changes",
                                    "cpu-contention"};
-constexpr std::array policies = {"adaptive", "paper", "threshold", "fixed"};
 
 /// `threshold` uses zstd, so the others and the oracle may too wherever they use its like.
 Scenario with_zstd(Scenario scenario) {
@@ -74,10 +73,10 @@ std::string oracle_codecs(const Comparison& comparison) {
 Table shares(const std::vector<Comparison>& rows, Measure measure, std::string title,
              std::string caption) {
   Table table{std::move(title), std::move(caption), {"Situation"}};
-  table.columns.insert(table.columns.end(), policies.begin(), policies.end());
+  table.columns.insert(table.columns.end(), compared_policies.begin(), compared_policies.end());
   for (const Comparison& each : rows) {
     auto& row = table.rows.emplace_back(1, each.situation);
-    for (const char* policy : policies)
+    for (const char* policy : compared_policies)
       row.push_back(fmt::format("{:.1f}", 100 * estimate(each, policy, measure).mean));
   }
   return table;
@@ -96,7 +95,7 @@ Table utility_table(const std::vector<Comparison>& rows, const std::string& capt
 Figure utility_figure(const std::vector<Comparison>& rows, const std::string& caption) {
   Chart chart{.x = {"Situation"}, .y = {"Share of the oracle's utility", Unit::fraction}};
   for (const Comparison& each : rows) chart.x.categories.push_back(each.situation);
-  for (const char* policy : policies) {
+  for (const char* policy : compared_policies) {
     Series& series = chart.series.emplace_back(Series{policy, Series::Style::bars});
     for (const Comparison& each : rows) {
       const Estimate share = estimate(each, policy, &Scores::utility);

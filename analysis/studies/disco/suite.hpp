@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct Share {
 };
 [[nodiscard]] Share share_of_oracle(const DiscoRun& run, const std::vector<OraclePhase>& phases,
                                     double weight);
+
+inline constexpr std::array compared_policies = {"adaptive", "paper", "threshold", "fixed"};
 
 struct Comparison {
   /// A value for each seed.

@@ -101,7 +101,7 @@ std::string triggers(const DiscoLab& lab, Reproduction& out) {
        .simulated = fmt::format(
            "Replayed triggers fall {:.1f}-fold over the reports, and {:.1f}-fold over θ",
            reports.fall(), theta.fall()),
-       .verdict = reports.fall() > theta.fall() ? Verdict::reproduced : Verdict::not_reproduced});
+       .verdict = verdict_if(reports.fall() > theta.fall())});
 
   std::string csv = "time,utility\n";
   for (const auto& [time, utility] : series) csv += fmt::format("{},{}\n", time.value(), utility);
