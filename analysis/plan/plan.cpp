@@ -104,7 +104,7 @@ Level level_of(const Question& question, const Search& search) {
 }
 
 /// The scenario whose costs and warnings speak for a level.
-LoadedScenario spokesman(const Question& question, const Search& search) {
+LoadedScenario scenario_of_level(const Question& question, const Search& search) {
   const auto valid = std::ranges::find(question.candidates(), "", &Candidate::fault);
   if (!search.winner) return question.scenario(valid->point, search.load);
   return question.scenario(search.winning_point, search.load,
@@ -175,7 +175,7 @@ Plan make_plan(Trials& trials) {
   std::set<std::string> assumed;
   for (const Search& search : searches) {
     Level& level = result.levels.emplace_back(level_of(question, search));
-    const LoadedScenario loaded = spokesman(question, search);
+    const LoadedScenario loaded = scenario_of_level(question, search);
     level.peak = loaded.scenario.peak.rate;
     warnings.add(loaded.scenario.warnings);
     for (const CostOrigin& cost : loaded.scenario.cost_origins) {

@@ -177,17 +177,17 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
 }
 
 /// For each setting, the next value that costs more than the winner's.
-Points dearer_neighbours(const Question& question, std::size_t winner) {
+Points costlier_neighbours(const Question& question, std::size_t winner) {
   const Grid& grid = question.grid();
   const auto rank_of = [&](std::size_t point) { return question.candidates()[point].rank; };
   Points all;
   for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
-    Points dearer;
+    Points costlier;
     for (std::size_t position = 0; position < grid.values(axis).size(); ++position) {
       const std::size_t point = grid.moved(winner, axis, position);
-      if (rank_of(point) > rank_of(winner)) dearer.push_back(point);
+      if (rank_of(point) > rank_of(winner)) costlier.push_back(point);
     }
-    if (!dearer.empty()) all.push_back(std::ranges::min(dearer, {}, rank_of));
+    if (!costlier.empty()) all.push_back(std::ranges::min(costlier, {}, rank_of));
   }
   std::ranges::stable_sort(all, {}, rank_of);
   return all;
@@ -252,8 +252,8 @@ Search find_cheapest(Trials& trials, Dominance& dominance, double load) {
 }
 
 void look_beyond_the_winner(Trials& trials, Dominance& dominance, Search& search) {
-  const Points dearer = dearer_neighbours(trials.question(), search.winning_point);
-  std::ranges::move(examine(trials, dominance, nullptr, dearer, search.load),
+  const Points costlier = costlier_neighbours(trials.question(), search.winning_point);
+  std::ranges::move(examine(trials, dominance, nullptr, costlier, search.load),
                     std::back_inserter(search.examined));
 }
 

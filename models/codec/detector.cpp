@@ -43,7 +43,7 @@ std::array<float, edge_kinds> edge_strengths(const Sample& frame, int left, int 
           root_two * std::abs(b - c), 2 * std::abs(a - b - c + d)};
 }
 
-float median(std::vector<float> values) {
+float lower_median(std::vector<float> values) {
   const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
   std::ranges::nth_element(values, middle);
   return *middle;
@@ -94,12 +94,12 @@ std::vector<bool> busier_half(const std::vector<Thumbnail>& frames) {
   std::vector<float> levels(frames.size());
   for (std::size_t cell = 0; cell < frames.front().size(); ++cell) {
     for (std::size_t i = 0; i < frames.size(); ++i) levels[i] = frames[i][cell];
-    const float background = median(levels);
+    const float background = lower_median(levels);
     for (std::size_t i = 0; i < frames.size(); ++i) {
       if (std::abs(levels[i] - background) > foreground_contrast) ++foreground[i];
     }
   }
-  const float typical = median(foreground);
+  const float typical = lower_median(foreground);
   std::vector<bool> busy;
   for (const float area : foreground) busy.push_back(area > typical);
   return busy;

@@ -145,7 +145,7 @@ void score_choice(const DiscoLab& lab, const Duel& shipped, const std::string& c
   out.scorecard.push_back(std::move(claim));
 }
 
-std::string with_margin(const Estimate& estimate) {
+std::string signed_with_margin(const Estimate& estimate) {
   return fmt::format("{:+.3f} ± {:.3f}", estimate.mean, estimate.margin);
 }
 
@@ -172,7 +172,8 @@ void score_short_messages(const DiscoLab& lab, const Duel& stories, Reproduction
   out.scorecard.push_back(
       {.claim = "Profiling makes DIsCO slower on short messages",
        .paper = "Never compressing has the better throughput (Fig. 9c)",
-       .simulated = fmt::format("Utility against no compression: {}", with_margin(stories.gain())),
+       .simulated =
+           fmt::format("Utility against no compression: {}", signed_with_margin(stories.gain())),
        .verdict = verdict_if(slower),
        .reason = slower ? "" : "The interval of that difference does not lie below zero."});
 }
@@ -191,7 +192,7 @@ void codec_choices(const DiscoLab& lab, Reproduction& out) {
       {.claim = "DIsCO beats no compression on frames and pages",
        .paper = "Its utility is higher (Figs. 9a and 9b)",
        .simulated = fmt::format("Utility against no compression: {} on frames, {} on pages",
-                                with_margin(cctv.gain()), with_margin(crawl.gain())),
+                                signed_with_margin(cctv.gain()), signed_with_margin(crawl.gain())),
        .verdict = verdict_if(cctv.gain().low() > 0 && crawl.gain().low() > 0)});
   score_choice(
       lab, cctv, "jpeg-30",
