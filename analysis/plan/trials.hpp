@@ -16,7 +16,7 @@ namespace spillway::plan {
 /// Hears a line of text for each thing that the search finds out, as it does.
 using Narrator = std::function<void(const std::string&)>;
 
-/// A candidate's run on the scenario's own seed.
+/// A candidate's run on one seed: the scenario's own, or that of a draw.
 struct Screening {
   Fate fate;
   Finished<Summary> run;

@@ -14,9 +14,9 @@ template <class Document>
   return from_json<Document>(read_text(file, limits::json_file), {.file = file});
 }
 
-/// Writes `folder`/report.html from the run, sweep, plan or reproduction stored there, and returns
-/// its path. Throws BadInput if the results are missing, damaged or of a newer format, or if a
-/// report.html is there that Spillway did not write.
+/// Writes `folder`/report.html from the results stored there, and returns its path. Throws BadInput
+/// if they are missing, damaged or of a newer format, or if a report.html is there that Spillway
+/// did not write.
 std::filesystem::path write_report(const std::filesystem::path& folder);
 
 }  // namespace spillway

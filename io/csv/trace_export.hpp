@@ -16,7 +16,7 @@ struct TraceExport {
     double value = 0;
   };
 
-  std::vector<std::vector<Sample>> series;  ///< Each has a sample, and its times rise.
+  std::vector<std::vector<Sample>> series;  ///< The times of each rise. One may be empty.
   Location where;
   std::string name;            ///< Of the first.
   bool states_rate = false;    ///< Its values have a unit such as "ops/s".

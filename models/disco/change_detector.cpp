@@ -34,8 +34,7 @@ constexpr std::array<Signal, 6> signals = {{
      [](const Counts& edge, Seconds duration) { return (edge.tuples + 1) / duration.value(); }},
     {"transit time", 0.3, transit_per_byte, Cusum::Alarm::on_a_fall},
     // A modest rise is only a queue that has moved. A steep one is a full link, which the
-    // throughput
-    // of a bursty source can hide.
+    // throughput of a bursty source can hide.
     {"transit time", 1.5, transit_per_byte},
     {"execute time", 0.15,
      [](const Counts& edge, Seconds) { return edge.execute.value() / edge.tuples; }},
