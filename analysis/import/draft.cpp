@@ -8,6 +8,7 @@
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/yaml/yaml.hpp"
+#include "spillway/models/core/formatting.hpp"
 #include "spillway/sim/scenario/load.hpp"
 
 namespace spillway {
@@ -94,16 +95,8 @@ Import Draft::finish() {
   return std::move(import_);
 }
 
-void gather_problems(std::vector<Problem>& problems, const std::function<void()>& read) {
-  try {
-    read();
-  } catch (const BadInput& faults) {
-    problems.insert(problems.end(), faults.problems().begin(), faults.problems().end());
-  }
-}
-
 std::string rounded_text(double number) {
-  return fmt::format("{}", std::stod(fmt::format("{:.3g}", number)));
+  return fmt::format("{}", rounded_to_digits(number, 3));
 }
 
 std::string as_yaml(std::string_view text) {
