@@ -92,8 +92,10 @@ class Bounds {
       : scenario_(scenario), slo_(slo), rates_(rates), least_(least) {
     if (scenario.storm) bound_storm(*scenario.storm);
     for (const StreamSpec& stream : scenario.streams) bound_stream(stream);
-    // Arion brings in further servers.
-    if (scenario.cassandra && !scenario.arion) bound_cassandra(*scenario.cassandra);
+    const bool ring_grows =
+        scenario.arion ||
+        std::ranges::any_of(scenario.events, [](const Event& event) { return event.add > 0; });
+    if (scenario.cassandra && !ring_grows) bound_cassandra(*scenario.cassandra);
   }
 
  private:
@@ -270,6 +272,7 @@ class Bounds {
 
 Utilizations least_utilizations(const Scenario& scenario, const Slo& slo) {
   Utilizations least;
+  if (scenario.control.any()) return least;
   for (const Rates& rates : lasting_loads(scenario, slo)) Bounds(scenario, slo, rates, least);
   return least;
 }

@@ -24,7 +24,8 @@ bool is_steady(const Scenario& scenario) {
     return event.takes_hosts_down() && event.at == scenario.warmup &&
            event.at + event.duration >= scenario.duration;
   };
-  return !scenario.disco && !scenario.arion && std::ranges::all_of(loads_of(scenario), constant) &&
+  return !scenario.disco && !scenario.arion && !scenario.control.any() &&
+         std::ranges::all_of(loads_of(scenario), constant) &&
          std::ranges::all_of(scenario.events, lasting_loss);
 }
 

@@ -44,6 +44,14 @@ TEST(Bounds, CountOnlyTheReplicasThatAWriteWaitsForAndTheHostsThatStayUp) {
   EXPECT_NEAR(least("Cassandra's cores", settings), 10 * 2 * 0.07 / 3, 1e-9);
 }
 
+TEST(Bounds, SpareWhatAControllerOrAnEventCanEnlarge) {
+  std::vector<std::string> settings{"load=2x", "storm.bolts.parse={parallelism: 1, tasks: 8}"};
+  EXPECT_NEAR(least("the busiest thread of parse", settings), 20 * 0.08, 1e-9);
+  settings.emplace_back("controllers.scaler={}");
+  EXPECT_EQ(least("the busiest thread of parse", settings), 0);
+  EXPECT_EQ(least("Cassandra's cores", {"events=[{at: 0s, hosts: cassandra, add: 3}]"}), 0);
+}
+
 TEST(Bounds, SeeAHotKey) {
   // Of four keys under Zipf's law, the first has 1 / (1 + 1/2 + 1/3 + 1/4) of the messages.
   EXPECT_NEAR(least("the busiest thread of parse",
