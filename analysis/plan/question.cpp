@@ -196,6 +196,7 @@ void Question::reach_peak() {
 
 void Question::price_candidates() {
   Mistakes mistakes(grid_);
+  std::set<std::string> unpriced;
   ProgressBar bar("Checking", grid_.size());
   for (std::size_t point = 0; point < grid_.size(); ++point) {
     bar.show(point);
@@ -204,6 +205,9 @@ void Question::price_candidates() {
       const Platform platform = scenario(point, loads_.back()).scenario.platform;
       candidate.cost_per_hour = hourly_cost(platform);
       candidate.rank = static_cast<double>(platform.hosts.size());
+      for (const HostSpec& host : platform.hosts) {
+        if (host.price_per_hour == 0) unpriced.insert("platform.groups." + host.group);
+      }
     } catch (const BadInput& error) {
       const Problem& first = error.problems().front();
       candidate.fault = Problem{{.key = first.where.key}, first.cause}.text();
@@ -215,6 +219,13 @@ void Question::price_candidates() {
   if (std::ranges::any_of(candidates_, [](const auto& one) { return one.cost_per_hour > 0; })) {
     for (Candidate& candidate : candidates_) {
       if (candidate.fault.empty()) candidate.rank = candidate.cost_per_hour;
+    }
+    for (const std::string& group : unpriced) {
+      const auto chooses_it = [&](const Axis& axis) {
+        return (axis.key() + ".").starts_with(group + ".");
+      };
+      if (std::ranges::any_of(grid_.axes(), chooses_it))
+        warnings_.push_back(group + " has no `price`, so its hosts count as free");
     }
   } else if (grid_.size() > 1) {
     warnings_.emplace_back("no host has a `price`, so the fewest hosts count as the cheapest");

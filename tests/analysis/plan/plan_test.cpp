@@ -253,5 +253,11 @@ TEST(PlanCommand, NamesTheLimitThatNoChoiceLifts) {
   EXPECT_THAT(level.limit, HasSubstr("over 100 ms"));
 }
 
+TEST(Plan, WarnsThatAChosenGroupWithNoPriceIsFree) {
+  EXPECT_THAT(question({"platform.groups.storm.price=null"}).warnings(),
+              Contains(HasSubstr("platform.groups.storm has no `price`")));
+  EXPECT_THAT(question({"platform.groups.idle={count: 1}"}).warnings(), ::testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace spillway::plan
