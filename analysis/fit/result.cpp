@@ -72,7 +72,7 @@ Named<ErrorSizes> errors_of(const std::vector<FittedRow>& rows, const std::strin
 
 std::string certainty_of(const Fit& fit, std::size_t parameter) {
   const Certainty& certainty = fit.solution.certainties[fit.parameters[parameter].unknown];
-  if (certainty.determined() && may_not_hold_at_capacity(fit, parameter))
+  if (certainty.has_effect && may_not_hold_at_capacity(fit, parameter))
     return "not determined at capacity: no fitted row was saturated";
   if (certainty.determined())
     return fmt::format("within a factor of {:.2f}", certainty.within_factor);
