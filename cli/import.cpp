@@ -49,7 +49,11 @@ void declare(Fields& fields, ImportResult& result) {
 Exit print(const Import& imported, const ImportArguments& given) {
   if (!given.observed.empty()) {
     if (imported.observations.empty())
-      throw BadInput({.key = "--observed"}, "the files hold no latencies or collections to write");
+      throw BadInput({.key = "--write-observed"},
+                     "the files hold no latencies or collections to write");
+    if (std::filesystem::exists(given.observed))
+      throw BadInput({.file = given.observed},
+                     "exists, and may hold measurements; move it or choose another name");
     write_atomically(given.observed, imported.observations);
   }
   std::vector<std::string> warnings;
@@ -83,8 +87,8 @@ const Registration import_command([](Command& root) {
     command
         ->option("FILE", given->files, "Each is recognised by its content; see docs/importing.md",
                  Command::Need::required)
-        .option("--observed FILE", given->observed,
-                "Write the latencies that they show to this file, for `fit`");
+        .option("--write-observed FILE", given->observed,
+                "Write the latencies that they show to this new file, for `fit`");
   }
   for (Command* command : {&flux, &pipeline})
     command->option("--properties FILE", given->properties,

@@ -191,13 +191,22 @@ TEST(ImportPipeline, ReadsAFileAlikeHoweverItWasSaved) {
 TEST(ImportPipeline, ItsObservationsCanBeFitted) {
   const testing::ScratchFolder folder;
   folder.write("proxy.txt", "proxy histograms\n50% 0.00 900.00 0.00\n");
-  const testing::Finished finished = testing::run_shell(
-      fmt::format("cd {} && spillway import cassandra proxy.txt --observed seen.csv > ring.yaml &&"
-                  " spillway fit ring.yaml --observed seen.csv --set duration=1s --adjust "
-                  "client_delay --out costs.yaml",
-                  folder.path().string()));
+  const testing::Finished finished = testing::run_shell(fmt::format(
+      "cd {} && spillway import cassandra proxy.txt --write-observed seen.csv > ring.yaml &&"
+      " spillway fit ring.yaml --observed seen.csv --set duration=1s --adjust "
+      "client_delay --out costs.yaml",
+      folder.path().string()));
   EXPECT_EQ(finished.status, 0) << finished.err;
   EXPECT_THAT(finished.err, Not(HasSubstr("still missed")));
+}
+
+TEST(ImportPipeline, ItsObservationsReplaceNoFile) {
+  const testing::ScratchFolder folder;
+  const auto proxy = folder.write("proxy.txt", "proxy histograms\n50% 0.00 900.00 0.00\n");
+  const auto runs = folder.write("runs.csv", "mine");
+  EXPECT_THAT(testing::run_spillway({"import", "cassandra", proxy, "--write-observed", runs}).err,
+              HasSubstr("exists"));
+  EXPECT_EQ(std::filesystem::file_size(runs), 4);
 }
 
 }  // namespace
