@@ -148,13 +148,16 @@ CqlSchema::Table table_in(CqlOptions options, const Location& where, Draft& draf
   if (options.contains("gc_grace_seconds"))
     table.settings["gc_grace"] = exact_text(time_at("gc_grace_seconds"));
 
+  // Cassandra 2.1 turns compression off with an empty name.
+  const bool names_a_codec = options.contains("compression.sstable_compression");
   const std::string codec =
       options["compression.class"] + options["compression.sstable_compression"];
   for (const auto& [word, name] :
        {std::pair{"Snappy", "snappy"}, {"Deflate", "zlib"}, {"Zstd", "zstd"}}) {
     if (codec.find(word) != std::string::npos) table.settings["compression"] = name;
   }
-  if (options["compression.enabled"] == "false") table.settings["compression"] = "none";
+  if (options["compression.enabled"] == "false" || (names_a_codec && codec.empty()))
+    table.settings["compression"] = "none";
   return table;
 }
 

@@ -97,9 +97,11 @@ void write_ring_hosts(const RingFiles& files, const ImportedRing& ring,
   draft.open(Draft::Section::groups);
   if (groups.empty()) {
     draft.line("    cassandra:");
-    draft.assumed("      count: 3", "",
-                  "the ring: 3 hosts in one rack; add the output of `nodetool status` or `ring` "
-                  "for the real one");
+    draft.assumed(
+        fmt::format("      count: {}", ring.nodes), "",
+        fmt::format("the ring: {} hosts in one rack; add the output of `nodetool status` or `ring` "
+                    "for the real one",
+                    ring.nodes));
     write_hardware(files, ring, draft);
   }
   for (const Group& group : groups) {
@@ -156,9 +158,17 @@ void replicate_as_in_schema(const RingFiles& files, ImportedRing& ring, Draft& d
   }
   ring.replication = replication;
   ring.replication_source = ring.strategy_source = "from the schema";
-  if (!files.cluster.nodes.empty() || replication.by_datacenter.empty()) return;
-  ring.replication.factor = std::min(3, replication.by_datacenter.begin()->second);
-  ring.replication.by_datacenter.clear();
+  if (!files.cluster.nodes.empty()) return;
+  if (!replication.by_datacenter.empty()) {
+    const auto& [datacenter, factor] = *replication.by_datacenter.begin();
+    if (replication.by_datacenter.size() > 1) {
+      draft.warn({.key = name}, "is modelled only in " + in_quotes(datacenter) +
+                                    "; add the output of `nodetool status` for the others");
+    }
+    ring.replication.factor = factor;
+    ring.replication.by_datacenter.clear();
+  }
+  ring.nodes = std::max<double>(ring.nodes, ring.replication.factor);
 }
 
 void settle_replication(const RingFiles& files, ImportedRing& ring, Draft& draft) {

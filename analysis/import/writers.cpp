@@ -29,8 +29,27 @@ double gap_in_rate(const ImportedComponent& bolt, const ImportedTable& table) {
   return std::abs(std::log(*bolt.rate / table.writes));
 }
 
-void assign_writer(ImportedComponent& bolt, ImportedRing& ring, std::set<std::string>& payloads,
-                   Draft& draft) {
+/// With no figures from Storm, each bolt is taken to emit one tuple for each that it gets.
+void take_rate_from_table(ImportedComponent& bolt, const ImportedTable& table,
+                          ImportedTopology& topology, Draft& draft) {
+  bolt.rate = table.writes;
+  if (table.writes <= Rate()) return;
+  ImportedComponent* source = &bolt;
+  while (source->inputs.size() == 1 && !source->inputs.front().feeds_back) {
+    source = &topology.components[source->inputs.front().from];
+  }
+  if (source->is_spout && !source->rate) {
+    source->rate = table.writes;
+    draft.warn(source->where,
+               fmt::format("is given the rate of {}, as if each tuple became one row", table.name));
+  } else {
+    draft.warn(bolt.where, fmt::format("should write {} to {}; set the spouts' `rate` to give that",
+                                       readable(table.writes), table.name));
+  }
+}
+
+void assign_writer(ImportedComponent& bolt, ImportedTopology& topology, ImportedRing& ring,
+                   std::set<std::string>& payloads, Draft& draft) {
   ring.has_writers = true;
   bolt.writes = {"cassandra", "", "distinct"};
   if (ring.tables.empty()) return;
@@ -43,7 +62,7 @@ void assign_writer(ImportedComponent& bolt, ImportedRing& ring, std::set<std::st
     draft.line(
         fmt::format("  {}: {{size: {}}}", as_yaml(bolt.writes->payload), rounded_text(*table.row)));
   }
-  if (!bolt.rate) bolt.rate = table.writes;
+  if (!bolt.rate) take_rate_from_table(bolt, table, topology, draft);
   if (table.writes > Rate() && *bolt.rate > table.writes * like_rates) {
     draft.warn(
         bolt.where,
@@ -63,14 +82,14 @@ void choose_writers(ImportedTopology& topology, ImportedRing& ring, Draft& draft
   }
   std::set<std::string> payloads;
   for (ImportedComponent* bolt : ends) {
-    if (sounds_like_a_writer(*bolt)) assign_writer(*bolt, ring, payloads, draft);
+    if (sounds_like_a_writer(*bolt)) assign_writer(*bolt, topology, ring, payloads, draft);
   }
   for (ImportedComponent* bolt : ends) {
     const auto matches = [&](const ImportedTable& table) {
       return gap_in_rate(*bolt, table) < std::log(like_rates);
     };
     if (!bolt->writes && std::ranges::any_of(ring.tables, matches))
-      assign_writer(*bolt, ring, payloads, draft);
+      assign_writer(*bolt, topology, ring, payloads, draft);
   }
   if (ring.has_writers) return;
   draft.warn({},

@@ -175,6 +175,24 @@ TEST(ImportPipeline, TheBoltTakesOverItsTablesWritesAndNoSecretIsCopied) {
   EXPECT_NEAR(summary["cassandra"]["tables"]["words"]["writes"], 6000, 400);
 }
 
+TEST(ImportRing, ASchemaAloneKeepsItsReplicationAndItsLackOfACodec) {
+  const Scenario found = scenario(
+      {"CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'dc1': '5'};\n"
+       "CREATE TABLE shop.words (id int PRIMARY KEY)"
+       " WITH compression = {'sstable_compression': ''};\n"});
+  EXPECT_EQ(found.copies_of_a_row(), 5);
+  EXPECT_EQ(found.cassandra.value().tables.back().compression, "none");
+}
+
+TEST(ImportPipeline, ASpoutWithNoFiguresGetsTheRateOfItsTable) {
+  const std::string flux = R"(name: words
+spouts: [{id: lines, className: Lines}]
+bolts: [{id: store_words, className: Store}]
+streams: [{from: lines, to: store_words, grouping: {type: SHUFFLE}}]
+)";
+  EXPECT_EQ(scenario(with(ring_files, {flux})).storm->spouts.at(0).load.rate->peak(), Rate(600));
+}
+
 TEST(ImportPipeline, ReadsAFileAlikeHoweverItWasSaved) {
   const std::vector<std::string> files = with(storm_files, ring_files);
   std::vector<std::string> from_windows;
