@@ -8,6 +8,7 @@
 #include "spillway/io/text/columns.hpp"
 #include "spillway/models/core/problem.hpp"
 #include "spillway/sim/scenario/profile_file.hpp"
+#include "standard_streams.hpp"
 
 namespace spillway::cli {
 namespace {
@@ -93,8 +94,7 @@ Exit calibrate(const CalibrateArguments& options) {
   const ProfileFile file = measure(options);
   write_profile(options.out, file);
   if (file.kind == codec::SampleKind::images && file.history == codec::History::none) {
-    fmt::print(stderr,
-               "warning: the detector needs two frames or more, so accuracy is not measured\n");
+    tell("warning: the detector needs two frames or more, so accuracy is not measured");
   }
   (options.json ? print_json : print_profile)(file, options);
   return Exit::done;

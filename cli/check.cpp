@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "spillway/io/json/fields.hpp"
 #include "spillway/sim/scenario/load.hpp"
+#include "standard_streams.hpp"
 
 namespace spillway::cli {
 namespace {
@@ -64,8 +65,7 @@ Exit check(const CheckArguments& arguments) {
     throw BadInput({}, "give --json or --resolved, not both");
   try {
     const LoadedScenario loaded = load_scenario(arguments.scenario, arguments.settings);
-    for (const Problem& warning : loaded.scenario.warnings)
-      fmt::print(stderr, "warning: {}\n", warning.text());
+    for (const Problem& warning : loaded.scenario.warnings) tell("warning: " + warning.text());
     if (arguments.json) {
       print_verdict({}, loaded.scenario.warnings);
     } else if (arguments.resolved) {

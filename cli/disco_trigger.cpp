@@ -10,6 +10,7 @@
 #include "spillway/io/json/fields.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/problem.hpp"
+#include "standard_streams.hpp"
 
 namespace spillway::cli {
 namespace {
@@ -88,6 +89,7 @@ Exit trigger(const DiscoTriggerArguments& options) {
   if (!problems.empty()) throw BadInput(std::move(problems));
 
   const Series series = read_series(options.series, "utility", parse<double>);
+  if (!series.warning.empty()) tell("warning: " + series.warning);
   std::vector<disco::Score> scores;
   for (std::size_t i = 0; i < series.times.size(); ++i) {
     scores.push_back({series.start + series.times[i], series.values[i]});

@@ -8,6 +8,7 @@
 #include "spillway/io/files/files.hpp"
 #include "spillway/io/json/fields.hpp"
 #include "spillway/io/text/values.hpp"
+#include "standard_streams.hpp"
 
 namespace spillway::cli {
 namespace {
@@ -63,8 +64,8 @@ Exit print(const Import& imported, const ImportArguments& given) {
     return Exit::done;
   }
   fmt::print("{}", imported.yaml);
-  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
-  for (const std::string& guess : imported.assumed) fmt::print(stderr, "assumed: {}\n", guess);
+  for (const std::string& warning : warnings) tell("warning: " + warning);
+  for (const std::string& guess : imported.assumed) tell("assumed: " + guess);
   return Exit::done;
 }
 

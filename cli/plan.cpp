@@ -46,10 +46,10 @@ void advise_on_length(const Scenario& scenario) {
   constexpr double many_messages = 1e8;
   if (!scenario.peak.varies || scenario.duration < seconds(3600)) return;
   if (TotalLoad(scenario).messages_by(scenario.duration) < many_messages) return;
-  fmt::print(stderr,
-             "warning: each candidate will run for the whole {}, which may take hours in all; to "
-             "judge only the peak, add --set duration=30s, and --set events=null if it has any\n",
-             readable(scenario.duration));
+  tell(fmt::format(
+      "warning: each candidate will run for the whole {}, which may take hours in all; to "
+      "judge only the peak, add --set duration=30s, and --set events=null if it has any",
+      readable(scenario.duration)));
 }
 
 Exit make_plan(const PlanArguments& arguments) {

@@ -8,6 +8,7 @@
 #include "spillway/analysis/plan/batch.hpp"
 #include "spillway/analysis/plan/trials.hpp"
 #include "spillway/analysis/runner/progress_bar.hpp"
+#include "standard_streams.hpp"
 #include "study.hpp"
 
 // What `plan` and `sensitivity` share.
@@ -45,7 +46,7 @@ struct TrialArguments {
   [[nodiscard]] plan::Trials trials_for(const plan::Question& question) const {
     const auto print_news = [](const std::string& line) {
       wipe_progress_bar();
-      fmt::print(stderr, "{}\n", line);
+      tell(line);
     };
     const int at_once = checked_jobs(jobs);
     return {question, at_once, out.empty() ? std::nullopt : std::optional(store()), print_news,

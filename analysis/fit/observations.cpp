@@ -72,7 +72,7 @@ bool is_scenario_key(const std::string& name) {
 
 /// The columns of runs.csv that are not observations, and notes.
 bool is_bookkeeping(const std::string& name) {
-  static const std::vector<std::string> names{"",       "status", "cause", "run",
+  static const std::vector<std::string> names{"",       "status", "cause", "run",   "verdict",
                                               "wall_s", "note",   "notes", "source"};
   return name.starts_with("note_") || std::ranges::count(names, name) > 0 ||
          std::ranges::count(measures(), name, &Measure::name) > 0;
