@@ -15,7 +15,7 @@ namespace {
 Exit init(const std::string& name) {
   const std::vector<std::string> names = shipped_names("scenarios");
   if (std::ranges::count(names, name) == 0) {
-    const std::string hint = did_you_mean(name.substr(0, 200), names);
+    const std::string hint = did_you_mean(name, names);
     throw BadInput({}, fmt::format("no shipped scenario {}{}", in_quotes(name),
                                    hint.empty() ? "; `spillway list` names them" : hint));
   }

@@ -140,7 +140,7 @@ class Graph {
     throw BadValue(fmt::format("no spout or bolt {}{}", in_quotes(id),
                                flux_.lacks_an_include
                                    ? "; it may be in an include that was not found"
-                                   : did_you_mean(id.substr(0, 200), ids_)));
+                                   : did_you_mean(id, ids_)));
   }
 
   void add_stream(const Node& stream) {

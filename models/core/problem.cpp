@@ -48,6 +48,7 @@ BadInput::BadInput(Location where, std::string cause)
     : BadInput(std::vector<Problem>{{std::move(where), std::move(cause)}}) {}
 
 std::string did_you_mean(std::string_view typed, std::span<const std::string> known) {
+  typed = typed.substr(0, 200);  // The work grows with its length.
   const std::string* closest = nullptr;
   std::size_t distance_to_beat = std::max<std::size_t>(2, typed.size() / 3) + 1;
   for (const std::string& candidate : known) {

@@ -34,7 +34,7 @@ Node find_instance_type(const std::string& name, const std::filesystem::path& ow
     if (const Node* type = types->find(name)) return *type;
     for (const Node& type : types->items) known.push_back(type.key);
   }
-  const std::string hint = did_you_mean(name.substr(0, 200), known);
+  const std::string hint = did_you_mean(name, known);
   throw BadValue("no instance type " + in_quotes(name) +
                  (hint.empty()
                       ? "; add it to a `platform.catalogue`, or use one of " + joined(known, ", ")

@@ -74,7 +74,7 @@ std::string no_such_hosts(const Platform& platform, const std::string& name) {
                        joined(std::vector(racks.begin(), racks.end()), ", "));
   }
   const std::vector known(groups.begin(), groups.end());
-  const std::string hint = did_you_mean(group.substr(0, 200), known);
+  const std::string hint = did_you_mean(group, known);
   return fmt::format("no group or host {}{}", in_quotes(group),
                      hint.empty() ? "; the groups are " + joined(known, ", ") : hint);
 }
@@ -159,7 +159,7 @@ void payload_name(Field& field, Payload& payload) {
   std::vector<std::string> names;
   for (const auto& [name, unused] : loading.scenario.payloads) names.push_back(name);
   throw BadValue(fmt::format("no payload {} under `payloads`{}", in_quotes(field.text()),
-                             did_you_mean(field.text().substr(0, 200), names)));
+                             did_you_mean(field.text(), names)));
 }
 
 void input_file(Field& field, std::filesystem::path& file) {

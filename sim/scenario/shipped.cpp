@@ -81,7 +81,7 @@ fs::path file_or_shipped(const std::string& name, const fs::path& beside, const 
   if (is_file(shipped)) return shipped;
 
   const std::vector<std::string> names = shipped_names(folder);
-  std::string hint = did_you_mean(name.substr(0, 200), names);
+  std::string hint = did_you_mean(name, names);
   for (const char* extension : {".yml", ".yaml"}) {
     if (is_file(own.string() + extension))
       hint = fmt::format("; did you mean {}?", in_quotes(name + extension));

@@ -41,7 +41,7 @@ void check_input(Reading& reading, const StormSpec& spec, const std::vector<std:
   const auto from = std::ranges::find(names, input.from);
   if (from == names.end()) {
     reading.error(key + ".from", fmt::format("no component {}{}", in_quotes(input.from),
-                                             did_you_mean(input.from.substr(0, 200), names)));
+                                             did_you_mean(input.from, names)));
     return;
   }
   const ComponentSpec& sender = spec.component(from - names.begin());
@@ -50,7 +50,7 @@ void check_input(Reading& reading, const StormSpec& spec, const std::vector<std:
   for (const auto& [name, output] : sender.streams) streams.push_back(name);
   reading.error(key + ".stream",
                 fmt::format("{} has no stream {}{}", in_quotes(input.from), in_quotes(input.stream),
-                            did_you_mean(input.stream.substr(0, 200), streams)));
+                            did_you_mean(input.stream, streams)));
 }
 
 void check_join(Reading& reading, const BoltSpec& bolt, const std::string& key) {

@@ -80,7 +80,7 @@ std::size_t read_table(Field& field, std::vector<std::string> words) {
     if (found == words.size()) found = read_choice(field, words, 0);
   } catch (const BadValue&) {
     throw BadValue(fmt::format("no table {} under `cassandra.tables`{}", in_quotes(field.text()),
-                               did_you_mean(field.text().substr(0, 200), words)));
+                               did_you_mean(field.text(), words)));
   }
   field.resolved = Node::scalar(words[found]);
   return found;

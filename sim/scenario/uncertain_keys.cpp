@@ -61,7 +61,7 @@ std::string hint_for_missing(const Node& resolved, const std::string& key) {
     if (next == nullptr) {
       std::vector<std::string> names;
       for (const Node& item : section->items) names.push_back(item.key);
-      return did_you_mean(step.substr(0, 200), names);
+      return did_you_mean(step, names);
     }
     section = next;
     known += std::string(step) + ".";
