@@ -156,7 +156,7 @@ Plan make_plan(Trials& trials) {
                        .survive = question.lost_hosts(),
                        .recovery = question.recovery(),
                        .confidence = question.confidence(),
-                       .known_error = known_error(question.as_written()),
+                       .headroom_needed = known_error(question.as_written()),
                        .today = Today{hardware_of(today), hourly_cost(today)},
                        .provenance = {std::string(version()), trials.runs()}},
             .a_run_failed = !trials.causes_of_failure().empty()};

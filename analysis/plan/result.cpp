@@ -125,7 +125,7 @@ void declare(Fields& fields, PlanResult& plan) {
   fields.add("recovery_s", plan.recovery, "How long after that loss the p99 limit applies again.");
   fields.add_if_any("confidence", plan.confidence, "The share of draws that was asked for.",
                     Unit::fraction);
-  fields.add_if_any("known_error", plan.known_error,
+  fields.add_if_any("headroom_needed", plan.headroom_needed,
                     "The headroom that would cover the error on nine in ten of the validation's "
                     "rows, with such costs.",
                     Unit::fraction);

@@ -94,7 +94,7 @@ struct PlanResult {
   std::vector<std::string> survive;
   Seconds recovery;
   std::optional<double> confidence;
-  std::optional<double> known_error;
+  std::optional<double> headroom_needed;
   std::optional<Today> today;
   std::vector<Level> levels;  ///< At least one.
   double highest_load = 0;    ///< 0 if the plan chooses; NaN if no load passes.

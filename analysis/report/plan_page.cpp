@@ -144,8 +144,8 @@ std::string against_the_known_error(const Level& level, double error, bool choos
 /// How far to trust a level's answer.
 std::vector<std::string> doubts(const Level& level, const PlanResult& plan) {
   if (level.cheapest) return {beside_the_cheapest(level, plan.chooses())};
-  if (!level.best || !plan.known_error) return {};
-  return {against_the_known_error(level, *plan.known_error, plan.chooses())};
+  if (!level.best || !plan.headroom_needed) return {};
+  return {against_the_known_error(level, *plan.headroom_needed, plan.chooses())};
 }
 
 std::vector<Fact> facts(const Level& level, bool chooses) {

@@ -24,7 +24,8 @@ constexpr std::string_view no_profile = "in no profile";
 /// Costs that were fitted without these mechanisms already pay for them.
 constexpr auto absorbed_by_a_fit = std::to_array<std::string_view>(
     {"gc_cpu", "gc_cpu_per_byte", "gc_old_cpu_per_byte", "cpu_cv", "handover_cpu",
-     "client_handover_cpu", "spin_cores", "poll_cpu", "bolt_park", "bolt_sleep", "transfer_sleep"});
+     "client_handover_cpu", "spin_cores", "poll_cpu", "bolt_park_period", "bolt_sleep",
+     "transfer_sleep"});
 
 struct Provenance {
   std::string origin = "assumed";

@@ -31,7 +31,7 @@ struct StormCosts {
   Seconds nimbus_poll;
   Seconds worker_start;
   Seconds poll_cpu;  ///< For each look at an empty queue, in version 2.
-  Seconds bolt_park;
+  Seconds bolt_park_period;
   Seconds bolt_park_time;
   Seconds bolt_sleep;
   Seconds transfer_sleep;

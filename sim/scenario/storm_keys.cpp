@@ -49,7 +49,7 @@ void declare_storm_costs(Keys& keys, StormCosts& costs) {
   keys.optional("worker_start", costs.worker_start,
                 "From the decision to start a worker until it runs.");
   keys.optional("poll_cpu", costs.poll_cpu, "In version 2, for each look at an empty queue.");
-  keys.optional("bolt_park", costs.bolt_park,
+  keys.optional("bolt_park_period", costs.bolt_park_period,
                 "The time between those looks, for a bolt that has just had work.");
   keys.optional("bolt_park_time", costs.bolt_park_time, "For how long it looks that often.");
   keys.optional("bolt_sleep", costs.bolt_sleep, "The time between its looks from then on.");

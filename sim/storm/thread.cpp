@@ -15,7 +15,7 @@ jvm::Poller::Habit habit_of(Thread::Role role, const Cluster& cluster) {
   const auto pace = [&](Seconds sleep) { return jvm::Poller::Pace::of(sleep, costs.poll_cpu); };
   if (role == Thread::Role::spout) return {.lazy = pace(costs.spout_sleep)};
   if (role == Thread::Role::transfer) return {.lazy = pace(costs.transfer_sleep)};
-  return {pace(costs.bolt_park), costs.bolt_park_time, pace(costs.bolt_sleep)};
+  return {pace(costs.bolt_park_period), costs.bolt_park_time, pace(costs.bolt_sleep)};
 }
 
 }  // namespace

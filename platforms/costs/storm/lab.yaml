@@ -53,7 +53,7 @@ poll_cpu:
   value: 6.5us
   origin: measured
   source: an idle executor of Storm 2.8.0 took 0.65% of a virtual AMD EPYC core
-bolt_park:
+bolt_park_period:
   value: 50us
   origin: documented
   source: Linux's timer slack, which is how long a park of 1 ns lasts

@@ -50,7 +50,7 @@ supervisor_poll:
 nimbus_poll: {value: 10s, origin: documented, source: nimbus.monitor.freq.secs in defaults.yaml}
 worker_start: {value: 10s, origin: assumed, source: fetching the assignment and starting a JVM}
 poll_cpu: {value: 0s, origin: assumed, source: in no profile}
-bolt_park: {value: 0s, origin: assumed, source: in no profile}
+bolt_park_period: {value: 0s, origin: assumed, source: in no profile}
 bolt_park_time: {value: 0s, origin: assumed, source: in no profile}
 bolt_sleep: {value: 0s, origin: assumed, source: in no profile}
 transfer_sleep: {value: 0s, origin: assumed, source: in no profile}

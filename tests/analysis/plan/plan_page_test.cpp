@@ -19,7 +19,7 @@ TEST(PlanPage, NamesTheWinnerOrWhatStopsEveryCandidate) {
                    {.name = "a", .count = 3, .cores = 8, .cost_per_hour = 1.5},
                    {.name = "ring", .count = 6, .type = "i4i.xlarge", .cost_per_hour = 3}};
   plan.today = Today{.cost_per_hour = 2};
-  plan.known_error = 0.6;
+  plan.headroom_needed = 0.6;
   const report::Page page = report::plan_page(from_json<PlanResult>(to_json(plan)));
   EXPECT_EQ(page.verdict,
             "The cheapest cluster that holds 3 times the load (900/s at its peak) is 3 a hosts (8 "

@@ -32,7 +32,7 @@ TEST(Polling, ATupleWaitsHalfASleepAtEachThreadThatPolls) {
                   "/latency_s/mean");
   };
   EXPECT_THAT(latency("{bolt_sleep: 1ms}"), within(0.08, 0.5e-3));
-  EXPECT_THAT(latency("{bolt_sleep: 1ms, bolt_park: 100us, bolt_park_time: 1s}"),
+  EXPECT_THAT(latency("{bolt_sleep: 1ms, bolt_park_period: 100us, bolt_park_time: 1s}"),
               within(0.08, 50e-6));
   EXPECT_THAT(latency("{transfer_sleep: 1ms}", "2"), within(0.08, 0.5e-3));
   EXPECT_EQ(latency("{transfer_sleep: 1ms}"), 0);
@@ -40,9 +40,10 @@ TEST(Polling, ATupleWaitsHalfASleepAtEachThreadThatPolls) {
 
 TEST(Polling, OnIdleCoresIsOverheadAndNotUtilisation) {
   // The bolt takes a tenth of a core for 10 ms after each tuple, and then a hundredth.
-  const PrintedRun run = run_bolt(
-      {"storm.costs={poll_cpu: 10us, bolt_park: 90us, bolt_park_time: 10ms, bolt_sleep: 990us}",
-       "storm.spouts.source={rate: 25/s, arrivals: periodic}"});
+  const PrintedRun run =
+      run_bolt({"storm.costs={poll_cpu: 10us, bolt_park_period: 90us, bolt_park_time: 10ms, "
+                "bolt_sleep: 990us}",
+                "storm.spouts.source={rate: 25/s, arrivals: periodic}"});
   EXPECT_THAT(cpu_share(run, "storm-0", "overhead"), within(0.02, 0.25 * 0.1 + 0.75 * 0.01));
   EXPECT_EQ(cpu_share(run, "storm-0", "utilization"), 0);
 }

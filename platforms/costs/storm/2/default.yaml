@@ -2,7 +2,7 @@
 version: 1
 extends: ../default.yaml
 poll_cpu: {value: 6.5us, origin: measured, source: "an idle executor of Storm 2.8.0 took 0.65% of a virtual AMD EPYC core"}
-bolt_park: {value: 50us, origin: documented, source: "Linux's timer slack, which is how long a park of 1 ns lasts"}
+bolt_park_period: {value: 50us, origin: documented, source: "Linux's timer slack, which is how long a park of 1 ns lasts"}
 bolt_park_time: {value: 57ms, origin: documented, source: "topology.bolt.wait.progressive.level2.count in defaults.yaml: 1,000 parks"}
 bolt_sleep: {value: 1ms, origin: documented, source: topology.bolt.wait.progressive.level3.sleep.millis in defaults.yaml}
 transfer_sleep: {value: 1ms, origin: documented, source: WorkerTransfer.makeTransferThread}
