@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spillway VERSION 0.1.0 LANGUAGES CXX
+project(spillway VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A simulator of a Storm cluster that feeds a Cassandra ring")
 
 option(SPILLWAY_SIMULATOR "Build the simulator, and not only the controllers" ${PROJECT_IS_TOP_LEVEL})
