@@ -256,7 +256,8 @@ TEST(PlanCommand, NamesTheLimitThatNoChoiceLifts) {
 TEST(Plan, WarnsThatAChosenGroupWithNoPriceIsFree) {
   EXPECT_THAT(question({"platform.groups.storm.price=null"}).warnings(),
               Contains(HasSubstr("platform.groups.storm has no `price`")));
-  EXPECT_THAT(question({"platform.groups.idle={count: 1}"}).warnings(), ::testing::IsEmpty());
+  EXPECT_THAT(question({"platform.groups.idle={count: 1, cores: 1, nic: 1Gbps}"}).warnings(),
+              ::testing::IsEmpty());
 }
 
 }  // namespace

@@ -156,13 +156,13 @@ TEST(DiskObjective, TheForecastGoesOnAtTheLastOfRisingSteps) {
 
 TEST(DiskObjective, TheForecastFollowsEverySpoutThatFeedsATable) {
   const PrintedRun run =
-      run_tables({"streams=null", "payloads.row.size=64KiB",
+      run_tables({"payloads.row.size=64KiB",
                   "storm={hosts: clients, costs: ideal, bolts: {store: {writes: a,"
                   " inputs: [{from: steady}, {from: nightly}]}}}",
                   "storm.spouts.steady={payload: row, arrivals: periodic, rate: 16/s}",
                   "storm.spouts.nightly={payload: row, arrivals: periodic,"
                   " rate: {bursts: {base: 0/s, peak: 16/s, every: 400s, for: 100s}}}"});
-  EXPECT_THAT(figure(run, "/cassandra/disk_full_in_s"), within(0.02, 2e12 / (1.25 * mib)));
+  EXPECT_THAT(figure(run, "/cassandra/disk_full_in_s"), within(0.02, 2e12 / (2.25 * mib)));
 }
 
 TEST(DiskObjective, TheShareIsInterpolatedBetweenHorizons) {

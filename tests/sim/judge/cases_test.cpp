@@ -199,15 +199,15 @@ TEST(Cases, PendingHintsAreBlamedOnlyOnANodeThatIsAway) {
   };
   EXPECT_THAT(text({"events=[{at: 5s, hosts: ring-0, isolate: true}]"}),
               HasSubstr("ring-0 is still cut off"));
-  EXPECT_THAT(
-      text({"platform.groups.idle={count: 1}", "events[1]={at: 5s, hosts: idle, down: true}"}),
-      HasSubstr("hinted_handoff_throttle"));
+  EXPECT_THAT(text({"platform.groups.idle={count: 1, cores: 1, nic: 1Gbps}",
+                    "events[1]={at: 5s, hosts: idle, down: true}"}),
+              HasSubstr("hinted_handoff_throttle"));
 }
 
 TEST(Cases, ADiskThatReadsFillIsToldToReadFaster) {
   const Case run("rack-hints",
                  {"events=null", "duration=30s", "cassandra.data=1TB",
-                  "platform.groups.ring.disk.read=500kB/s", "streams.spans.operation=read"});
+                  "platform.groups.ring.disk.read=100kB/s", "streams.spans.operation=read"});
   EXPECT_THAT(run.page.verdict, HasSubstr("`platform.groups.ring.disk.read`"));
 }
 

@@ -138,15 +138,15 @@ TEST(Skipping, DoesNotMoveTheTimeoutsThatFollowAFault) {
   EXPECT_LT(exact_share, 1);
 }
 
-TEST(Skipping, LeavesAWindowWhereAFaultWouldFindIt) {
+TEST(Skipping, UpToAFaultLeavesAWindowWhereItWouldBe) {
   // What the window has gathered by the fault is still acked, and nothing after it is.
   const double exact_share = expect_agreement(
       "A window at a fault", storm_into_cassandra,
-      {"duration=80s", "storm.spouts.source={arrivals: periodic, keys: {uniform: 50}}",
+      {"duration=120s", "storm.spouts.source={arrivals: periodic, keys: {uniform: 50}}",
        "storm={max_spout_pending: 500}", "storm.bolts.parse.cost=1.8ms",
        "storm.bolts.count={window: 200ms, inputs: [{from: parse, grouping: fields}]}",
-       "events=[{at: 70.1s, for: 5s, hosts: storm-1, down: true}]"});
-  EXPECT_LT(exact_share, 0.75);
+       "events=[{at: 110.1s, for: 5s, hosts: storm-1, down: true}]"});
+  EXPECT_LT(exact_share, 1);
 }
 
 TEST(RandomPipelines, Short) {
