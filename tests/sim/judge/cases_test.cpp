@@ -208,7 +208,7 @@ TEST(Cases, ADiskThatReadsFillIsToldToReadFaster) {
   const Case run("rack-hints",
                  {"events=null", "duration=30s", "cassandra.data=1TB",
                   "platform.groups.ring.disk.read=100kB/s", "streams.spans.operation=read"});
-  EXPECT_THAT(run.page.verdict, HasSubstr("`platform.groups.ring.disk.read`"));
+  EXPECT_THAT(run.findings.at(0).text, HasSubstr("`platform.groups.ring.disk.read`"));
 }
 
 }  // namespace
