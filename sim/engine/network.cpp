@@ -14,6 +14,8 @@ namespace {
 constexpr Seconds longest_bundle = microseconds(50);
 /// Large ones go in pieces, so that meters keep up with them and a crash stops them.
 constexpr Seconds longest_piece = milliseconds(10);
+/// A large cluster has far more pairs of hosts than it has busy connections.
+constexpr std::size_t most_idle_connections = 1 << 16;
 
 }  // namespace
 
@@ -86,12 +88,27 @@ void Network::send(Host& from, Host& to, Bytes size, Callback&& delivered, Lane 
   if (used.flow.state == Flow::State::idle) start_transfer(used);
 }
 
-Network::Connection& Network::connection(Host& from, Host& to, Lane lane) {
+Network::Connection*& Network::place_of(const Host& from, const Host& to, Lane lane) {
   auto& known = connections_from_[from.index() * 2 + static_cast<std::size_t>(lane)];
   if (known.size() <= to.index()) known.resize(to.index() + 1);
-  Connection*& found = known[to.index()];
-  if (found == nullptr) found = &connect(from, to, lane);
+  return known[to.index()];
+}
+
+Network::Connection& Network::connection(Host& from, Host& to, Lane lane) {
+  Connection*& found = place_of(from, to, lane);
+  if (found != nullptr) return *found;
+  if (connections_.size() >= kept_connections_ + most_idle_connections) forget_idle_connections();
+  found = &connect(from, to, lane);
   return *found;
+}
+
+void Network::forget_idle_connections() {
+  std::erase_if(connections_, [this](const std::unique_ptr<Connection>& used) {
+    if (used->oldest != nullptr || used->watches_partitions) return false;
+    place_of(used->sender, used->receiver, used->flow.lane) = nullptr;
+    return true;
+  });
+  kept_connections_ = connections_.size();
 }
 
 Network::Connection& Network::connect(Host& from, Host& to, Lane lane) {

@@ -39,7 +39,9 @@ class Network {
   struct Parcel;
   struct Connection;
 
+  Connection*& place_of(const Host& from, const Host& to, Lane lane);
   Connection& connection(Host& from, Host& to, Lane lane);
+  void forget_idle_connections();
   Connection& connect(Host& from, Host& to, Lane lane);
   void wait_for_healing(Connection& connection);
   void start_transfer(Connection& connection);
@@ -54,6 +56,7 @@ class Network {
   std::vector<Nic> nics_;
   std::unordered_map<const s4u::Link*, Link> links_;
   std::vector<std::unique_ptr<Connection>> connections_;
+  std::size_t kept_connections_ = 0;  ///< When idle ones were last forgotten.
   /// For each sender, its connections by lane and receiver.
   std::vector<std::vector<Connection*>> connections_from_;
 };

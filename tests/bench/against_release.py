@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from runs import ROOT, SPILLWAY, Ratio, median_run, report, run
+from runs import ROOT, SPILLWAY, Ratio, median_run, report, run, scaled
 
 CASES = ROOT / "tests/sim/skip/scenarios"
 
@@ -43,6 +43,10 @@ def engine(release: Path, folder: Path) -> tuple[list[Ratio], list[Ratio]]:
         before, now = (min(turns[i::2], key=lambda one: one.cpu_s) for i in (0, 1))
         speed.append((f"exact against the release: {name}", before.cpu_s / now.cpu_s, float(bound)))
         memory.append((f"memory against the release: {name}", now.peak_mb / before.peak_mb, 1.0))
+    large = [*scaled(100), "fidelity=exact", "warmup=0s", "duration=0.06s"]
+    file = resolved_by(release, "ingest", folder)
+    before, now = (run(file, *large, program=program) for program in (release, SPILLWAY))
+    memory.append(("memory against the release: 600 nodes", now.peak_mb / before.peak_mb, 1.0))
     return speed, memory
 
 

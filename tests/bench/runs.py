@@ -40,6 +40,15 @@ def median_run(scenario: str, *settings: str) -> Run:
     return sorted((run(scenario, *settings) for _ in range(5)), key=lambda one: one.cpu_s)[2]
 
 
+def scaled(times: int) -> list[str]:
+    """Settings that multiply the hosts and the load of scenarios/ingest.yaml."""
+    return [
+        f"platform.groups.cassandra.count={6 * times}",
+        f"platform.groups.clients.count={2 * times}",
+        f"streams.sensors.count={10 * times}",
+    ]
+
+
 Ratio = tuple[str, float, float]
 """Its name, its value and its bound."""
 

@@ -22,14 +22,6 @@ def run(*settings: str) -> Run:
     return runs.run("ingest", *settings)
 
 
-def scaled(times: int) -> list[str]:
-    return [
-        f"platform.groups.cassandra.count={6 * times}",
-        f"platform.groups.clients.count={2 * times}",
-        f"streams.sensors.count={10 * times}",
-    ]
-
-
 def day_of_steps() -> str:
     """96 steps from a quarter of the load to all of it, with no level used twice."""
     steps = []
@@ -82,8 +74,8 @@ def main() -> int:
     auto = runs.median_run("ingest")
     hour = run("duration=1h")
     day = run("duration=24h", day_of_steps())
-    sixty = run(*scaled(10))
-    six_hundred = run(*scaled(100))
+    sixty = run(*runs.scaled(10))
+    six_hundred = run(*runs.scaled(100))
     # A full ring is seldom skipped, so it is made small. Its backlog grows all the faster.
     overload = [
         "platform.groups.cassandra.cores=1",

@@ -197,5 +197,30 @@ TEST(XmlPlatform, NamesWhatSimGridWouldAbortOn) {
   expect_refusal(R"(<host id="a" speed="1Gf" state_file="a.txt"/>)", "bad.xml:6: state_file");
 }
 
+TEST(Network, ABusyConnectionKeepsItsOrderWhileIdleOnesAreForgotten) {
+  Platform platform = three_hosts();
+  while (platform.hosts.size() < 300) {
+    platform.hosts.push_back({.name = fmt::format("node-{}", platform.hosts.size()),
+                              .group = "node",
+                              .nic = Bandwidth(125e6)});
+  }
+  const auto set_up = [](Bench& bench) {
+    bench.engine.send(*bench.node[0], *bench.node[1], Bytes(125e6), bench.note());
+    // Twice over, 88,000 other pairs each send a byte.
+    Seconds time;
+    for (int pair = 0; pair < 2 * 298 * 298; ++pair) {
+      bench.engine.calendar().at(time += microseconds(1), [&bench, pair] {
+        bench.engine.send(*bench.node[2 + pair % 298], *bench.node[2 + pair / 298 % 298], Bytes(1),
+                          [] {});
+      });
+    }
+    bench.engine.calendar().at(time, [&bench] {
+      bench.engine.send(*bench.node[0], *bench.node[1], Bytes(125), bench.note());
+    });
+  };
+  EXPECT_THAT(notes_of(set_up, platform),
+              ::testing::Pointwise(::testing::DoubleNear(1e-7), {1 + 50e-6, 1 + 51e-6}));
+}
+
 }  // namespace
 }  // namespace spillway
