@@ -68,10 +68,10 @@ TEST(Tables, DataIsSpreadByOwnershipAndShortensTheForecast) {
 }
 
 TEST(Tables, AWindowGoesOnceItsLastRowHasExpiredAndTheGraceHasPassed) {
-  const PrintedRun run = run_tables({"duration=500s", "streams.rows.table=cassandra",
-                                     "streams.rows.rate=1/s", "streams.rows.size=1B",
-                                     "cassandra.tables.a={compaction: twcs, ttl: 300s, "
-                                     "compaction_window: 100s, gc_grace: 70s, data: 3GB}"});
+  const PrintedRun run = run_tables(
+      {"duration=500s", "streams.rows.table=cassandra", "streams.rows.rate=1/s",
+       "streams.rows.size=1B", "cassandra.tables.a={compaction: twcs, compaction_window: 100s}",
+       "cassandra.tables.a={ttl: 300s, gc_grace: 70s, data: 3GB}"});
   // The windows end at -200, -100 and 0 s, and the node looks each minute.
   for (const auto& [time, windows] : {std::pair{165, 3}, {185, 2}, {305, 1}, {425, 0}}) {
     EXPECT_NEAR(value_at(run, "cassandra_disk_used_bytes", time), windows * 1e9, 1e4) << time;
