@@ -115,12 +115,13 @@ void find_filling_disk(const Evidence& evidence, Charges& charges) {
   const Seconds left = evidence.ring->disk_full_in.value_or(Seconds::infinite());
   if (left > foreseeable) return find_little_room_for_compaction(evidence, charges);
   const cassandra::NodeResults& node = first_to_fill(evidence);
-  charges.push_back({{FindingKind::disk_full,
-                      fmt::format("The disk of {} fills in another {}, as it takes {}/s. {}",
-                                  node.host, spoken(left), readable(node.disk_growth * seconds(1)),
-                                  disk_advice(evidence, node)),
-                      evidence.end() + left},
-                     left < soon ? RunVerdict::not_held : RunVerdict::held});
+  charges.push_back(
+      {{FindingKind::disk_full,
+        fmt::format("The disk of {} fills in another {}; it took {}/s in this run. {}", node.host,
+                    spoken(left), readable(node.disk_growth * seconds(1)),
+                    disk_advice(evidence, node)),
+        evidence.end() + left},
+       left < soon ? RunVerdict::not_held : RunVerdict::held});
 }
 
 }  // namespace spillway::judge
