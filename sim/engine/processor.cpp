@@ -203,14 +203,22 @@ void Processor::remove(Thread& thread) {
 /// After any change: gives out the cores, and tells the meter.
 void Processor::settle() {
   if (calling_back_ != nullptr) return;
+  const int lasting = total(&Census::lasting);
+  if (lasting > 0) {
+    const Seconds now = scheduler_.calendar().now();
+    // More than a fair share is not held against them later.
+    owed_ = std::max(owed_ + (now - std::exchange(owed_at_, now)) * owed_growth_,
+                     std::min(owed_, Seconds()));
+  }
   if (anyone_waits()) hand_out_cores();
 
   // Fresh jobs beyond the cores are mostly tasks in a pool's queue, and not threads of their own.
   // So together they may claim the share of one thread a core.
-  const int lasting = total(&Census::lasting);
-  if (lasting > 0 && total(&Census::fresh) > 0 && anyone_waits()) {
+  // What is owed outlasts a moment when nobody waits, or jobs with gaps would starve a thread.
+  if (lasting > 0) {
     const double fair_cores = static_cast<double>(cores_) * lasting / (lasting + cores_);
-    owed_growth_ = fair_cores - static_cast<double>(spare_.size() + overstaying_.size());
+    owed_growth_ =
+        fair_cores - static_cast<double>(spare_.size() + overstaying_.size() + shared_.size());
   } else {
     owed_growth_ = 0;
     owed_ = {};
@@ -224,10 +232,6 @@ void Processor::settle() {
 }
 
 void Processor::hand_out_cores() {
-  const Seconds now = scheduler_.calendar().now();
-  // More than a fair share is not held against them later.
-  owed_ = std::max(owed_ + (now - std::exchange(owed_at_, now)) * owed_growth_,
-                   std::min(owed_, Seconds()));
   while (anyone_waits()) {
     const bool repay = !resting_.empty() && !woken_.empty() && owed_ >= base_slice_;
     Thread& next = (repay || woken_.empty() ? resting_ : woken_).front();

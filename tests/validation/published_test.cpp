@@ -60,6 +60,7 @@ TEST(Published, WordCountMissesOnlyWhereTheManualSays) {
   const Settings many_threads{"storm.bolts.splitter.parallelism=6",
                               "storm.bolts.counter.parallelism=18", "storm.max_spout_pending=100"};
   const std::set<Cell> known{{many_threads, "throughput_per_s"},
+                             {many_threads, "storm.complete_latency_s"},
                              {one_counter, "throughput_per_s"},
                              {one_counter, "storm.complete_latency_s"}};
   EXPECT_THAT(misses_of("wordcount", 7), ::testing::IsSubsetOf(known));

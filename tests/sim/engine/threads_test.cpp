@@ -16,6 +16,13 @@ void ask_for_short_jobs(Host& host) {
   host.compute(microseconds(40), [&host] { ask_for_short_jobs(host); });
 }
 
+/// They want nine tenths of a core, and leave it free between one and the next.
+void ask_for_jobs_with_gaps(Bench& bench) {
+  bench.node[0]->compute(microseconds(90), nullptr);
+  bench.engine.calendar().at(Seconds(bench.now() + 100e-6),
+                             [&bench] { ask_for_jobs_with_gaps(bench); });
+}
+
 void work_on(Bench& bench, int jobs) {
   if (jobs == 0) return bench.note()();
   bench.node[0]->keep_computing(microseconds(100), [&bench, jobs] { work_on(bench, jobs - 1); });
@@ -78,6 +85,18 @@ TEST(Threads, ALongJobGetsItsShareOfASaturatedHost) {
     const double share = cores / (cores + 1.0);
     expect_notes({0.5 / share}, flood, three_hosts(cores), 0.02 / share);
   }
+}
+
+TEST(Threads, ALongJobGetsItsShareBesideJobsThatLeaveGaps) {
+  const auto both = [](Bench& bench) {
+    ask_for_jobs_with_gaps(bench);
+    bench.node[0]->compute(seconds(0.5), [&] {
+      bench.note()();
+      bench.engine.stop();
+    });
+  };
+  // Two threads that each want over half of a core get half. The gaps alone would take 5 s.
+  expect_notes({1}, both, three_hosts(1), 0.04);
 }
 
 TEST(Threads, AChangeOfSpeedReachesRunningJobs) {
