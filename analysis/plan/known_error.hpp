@@ -8,7 +8,7 @@ namespace spillway::plan {
 /// Most of the rows held out of a fit are within this. A fit's own interval leaves out the
 /// model's error, so no fitted cost counts as surer.
 constexpr double usual_error_after_a_fit = 1.25;
-/// About nine rows in ten are within each of these two.
+/// Over four rows in five are within each of these two.
 constexpr double error_after_a_fit = 1.6;
 constexpr double error_without_a_fit = 3;
 /// Of a cost that was fitted with no saturated row.

@@ -126,7 +126,7 @@ void declare(Fields& fields, PlanResult& plan) {
   fields.add_if_any("confidence", plan.confidence, "The share of draws that was asked for.",
                     Unit::fraction);
   fields.add_if_any("headroom_needed", plan.headroom_needed,
-                    "The headroom that would cover the error on nine in ten of the validation's "
+                    "The headroom that would cover the error on four in five of the validation's "
                     "rows, with such costs.",
                     Unit::fraction);
   fields.add_if_any("today", plan.today, "The cluster as the scenario describes it.");
