@@ -3,6 +3,3 @@ target_link_libraries(spillway_sim PUBLIC spillway_io PRIVATE PkgConfig::simgrid
 # These run once, and their templates are slow to optimise.
 spillway_folder_options(sim -O0 scenario)
 spillway_folder_options(sim -Og calibration judge run)
-set(SPILLWAY_OPTIMISED_OBJECTS
-    "$<FILTER:$<TARGET_OBJECTS:spillway_sim>,EXCLUDE,sim_(scenario|calibration|judge|run)[.]cpp>"
-    PARENT_SCOPE)
