@@ -33,7 +33,7 @@ class Coordination : public Deadlines::Waiter {
   /// A later step of this request, which keeps the request alive until then.
   template <class Step>
   [[nodiscard]] auto then(Step step) {
-    return [request = Ref<Coordination>(this), step] { step(); };
+    return Keeping<Coordination, Step>{this, step};
   }
   /// Runs on the request's thread, once enough replicas are believed alive.
   virtual void begin() = 0;

@@ -50,6 +50,13 @@ void Stage::start_queued() {
     const Callback next = std::move(expired ? queue.front().drop : queue.front().run);
     queue.pop_front();
     --queued_;
+    // Tasks in a long queue have left the cache by the time that their turn comes.
+    if (queue.size() > 2) {
+      queue.front().run.prefetch();
+      __builtin_prefetch(&queue[2].run);
+      __builtin_prefetch(&queue[2].expires);
+      __builtin_prefetch(&queue[2].order);
+    }
     if (!expired) ++busy_;
     next();
   }

@@ -17,6 +17,7 @@ class Write final : public Coordination {
     NodeId replica;
     NodeId sender;
     bool acknowledged = false;
+    Seconds extra_work;  ///< To decompress it, and to pass it on.
     Visit visit;
   };
 
@@ -82,36 +83,36 @@ class Write final : public Coordination {
     for (Copy& copy : copies_) {
       if (copy.sender != sender) continue;
       if (copy.replica == sender) {
-        apply(copy, {}, expires);
+        apply(copy, expires);
         continue;
       }
       const codec::Encoding wire = on_the_wire(copy);
       Node& replica = node(copy.replica);
+      copy.extra_work = wire.decompress;
       node(sender).outbound.send(
           replica, wire.size, expires,
-          replica.process.on_arrival(
-              then([this, &copy, work = wire.decompress] { receive(copy, work); })));
+          replica.process.on_arrival(then([this, &copy] { receive(copy); })));
     }
   }
 
-  void receive(Copy& copy, Seconds work) {
+  void receive(Copy& copy) {
     if (node(copy.replica).datacenter != coordinator().datacenter) {
       send_from(copy.replica);
-      work += cost_to_send(copy.replica);
+      copy.extra_work += cost_to_send(copy.replica);
     }
-    apply(copy, work, expiry(sent_at_, context_.spec.write_request_timeout));
+    apply(copy, expiry(sent_at_, context_.spec.write_request_timeout));
   }
 
-  void apply(Copy& copy, Seconds extra, Seconds expires) {
+  void apply(Copy& copy, Seconds expires) {
     copy.visit.received = now();
     node(copy.replica)
-        .mutations.submit(then([this, &copy, extra] { store(copy, extra); }), expires,
+        .mutations.submit(then([this, &copy] { store(copy); }), expires,
                           then([this, &copy] { drop(copy); }));
   }
 
-  void store(Copy& copy, Seconds extra) {
+  void store(Copy& copy) {
     copy.visit.begun = now();
-    node(copy.replica).storage.write(*row_, extra, then([this, &copy] {
+    node(copy.replica).storage.write(*row_, copy.extra_work, then([this, &copy] {
       acknowledge(copy);
       node(copy.replica).mutations.release();
     }));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <new>
@@ -11,6 +13,11 @@
 #include "spillway/sim/engine/pool.hpp"
 
 namespace spillway {
+
+/// Whether a copy of its bytes can take a callable's place.
+template <class Callable>
+constexpr bool moves_as_bytes =
+    std::is_trivially_copy_constructible_v<Callable> && std::is_trivially_destructible_v<Callable>;
 
 template <class Signature>
 class Function;
@@ -50,6 +57,14 @@ class Function<Result(Args...)> {
   }
   [[nodiscard]] bool cancelled() const { return !life_.alive(); }
 
+  /// Starts to bring what it points at into the cache. Captures that are no addresses do no harm.
+  /// GCC drops a call that only prefetches, unless it is inlined.
+  [[gnu::always_inline]] void prefetch() const {
+    for (const void* address : std::bit_cast<std::array<const void*, inline_words>>(storage_)) {
+      __builtin_prefetch(address);
+    }
+  }
+
   [[gnu::always_inline]] Result operator()(Args... args) const {
     if constexpr (std::is_void_v<Result>) {
       if (!*this) return;
@@ -60,13 +75,12 @@ class Function<Result(Args...)> {
   }
 
  private:
-  static constexpr std::size_t inline_size = 3 * sizeof(void*);
+  static constexpr std::size_t inline_words = 3;
+  static constexpr std::size_t inline_size = inline_words * sizeof(void*);
 
   template <class Callable>
-  static constexpr bool fits_inline =
-      std::is_trivially_copy_constructible_v<Callable> &&
-      std::is_trivially_destructible_v<Callable> && sizeof(Callable) <= inline_size &&
-      alignof(Callable) <= alignof(void*);
+  static constexpr bool fits_inline = moves_as_bytes<Callable> && sizeof(Callable) <= inline_size &&
+                                      alignof(Callable) <= alignof(void*);
 
   template <class Callable>
   struct Box : Pooled {
@@ -81,7 +95,10 @@ class Function<Result(Args...)> {
   template <class Callable>
   void hold(Callable&& callable) {
     if constexpr (fits_inline<Callable>) {
-      new (storage_) Callable(callable);
+      new (storage_) Callable(std::forward<Callable>(callable));
+      if constexpr (!std::is_trivially_destructible_v<Callable>) {
+        drop_ = [](std::byte* storage) { stored<Callable>(storage).~Callable(); };
+      }
       invoke_ = [](std::byte* storage, Args... args) {
         return static_cast<Result>(stored<Callable>(storage)(std::forward<Args>(args)...));
       };
@@ -121,7 +138,7 @@ class Function<Result(Args...)> {
   }
 
   Result (*invoke_)(std::byte*, Args...) = nullptr;
-  void (*drop_)(std::byte*) = nullptr;  ///< Null unless there is a box.
+  void (*drop_)(std::byte*) = nullptr;  ///< Null if there is nothing to destroy.
   LifeToken life_;
   alignas(void*) mutable std::byte storage_[inline_size]{};
 };

@@ -7,6 +7,7 @@
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
 
+#include "spillway/sim/engine/callback.hpp"
 #include "spillway/sim/engine/pool.hpp"
 
 namespace spillway {
@@ -17,6 +18,18 @@ struct Shared : Pooled, boost::intrusive_ref_counter<Item, boost::thread_unsafe_
 
 template <class Item>
 using Ref = boost::intrusive_ptr<Item>;
+
+/// A step that keeps an item alive. Unlike a lambda with a Ref, it needs no box in a Callback.
+template <class Item, class Step>
+struct Keeping {
+  Ref<Item> item;
+  Step step;
+
+  void operator()() const { step(); }
+};
+
+template <class Item, class Step>
+constexpr bool moves_as_bytes<Keeping<Item, Step>> = moves_as_bytes<Step>;
 
 /// A base for a shared item that can be in one SharedList.
 using Listed = boost::intrusive::list_base_hook<>;

@@ -10,6 +10,7 @@
 
 #include "spillway/io/process/child_process.hpp"
 #include "spillway/sim/engine/engine.hpp"
+#include "spillway/sim/engine/shared.hpp"
 
 namespace spillway {
 namespace {
@@ -39,6 +40,22 @@ TEST(Function, OwnsItsCapturesThroughEveryMove) {
   EXPECT_EQ(shared.use_count(), 1);
   EXPECT_EQ(second(2), 2);
   EXPECT_EQ(second(3), 5);
+}
+
+TEST(Function, HoldsOneReferenceToWhatItKeepsThroughEveryMove) {
+  struct Tally : Shared<Tally> {
+    int calls = 0;
+  };
+  const Ref<Tally> tally = new Tally;
+  const auto step = [&calls = tally->calls] { ++calls; };
+  Callback first = Keeping<Tally, decltype(step)>{tally, step};
+  Callback second = std::move(first);
+  first = nullptr;
+  second();
+  EXPECT_EQ(tally->calls, 1);
+  EXPECT_EQ(tally->use_count(), 2);
+  second = nullptr;
+  EXPECT_EQ(tally->use_count(), 1);
 }
 
 TEST(Lifetime, CancelsOnlyWhatWasGuardedBeforeItsEnd) {
