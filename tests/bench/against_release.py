@@ -1,7 +1,7 @@
 """The engine against a release's, and skipping against the engine. Start it with ./against-release.
 
 All are ratios of CPU time from one run. It exits 1 if a target is missed. `--quick` leaves out
-the plan, on which the release spends a quarter of an hour.
+the plan, on which the release spends about twenty minutes.
 """
 
 import os
