@@ -16,11 +16,11 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_includes = 32;
 constexpr std::size_t most_definitions = 5000;
 
-std::span<const Node> list_in(const Node& document, const std::string& key) {
+std::span<const Node> list_in(const Node& document, std::string_view key) {
   const Node* list = document.find(key);
   if (list == nullptr || list->kind == Node::Kind::null) return {};
   if (!list->is_list() || !std::ranges::all_of(list->items, &Node::is_map)) {
-    throw BadInput(list->where(key), "must be a list of sections");
+    throw BadInput(list->where(std::string(key)), "must be a list of sections");
   }
   return list->items;
 }

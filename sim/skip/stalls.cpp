@@ -180,7 +180,8 @@ bool Stalls::replay(const Stall& stall, const Measurement& calm) {
 void Stalls::begin_episode(const Measurement& calm) {
   const Stall stall = std::move(queued_.front());
   queued_.pop_front();
-  recording_.emplace(Recording{{range_of(stall)}, &calm, engine_.calendar().now()});
+  Episode episode{range_of(stall)};
+  recording_.emplace(Recording{std::move(episode), &calm, engine_.calendar().now()});
   (void)engine_.meters();  // Reading a meter brings its counter up to date.
   for (const Counter& counter : engine_.slow_state().counters()) {
     recording_->counters_before.push_back(counter.value());
