@@ -75,7 +75,8 @@ TEST(Manual, EachHeadlineFigureStandsOnThePageThatItLinksTo) {
   const std::size_t start = readme.find("## Headline figures");
   std::istringstream rows(readme.substr(start, readme.find("\n## ", start) - start));
   const std::regex row(R"(\| \[[^\]]+\]\(([^)#]+)[^|]*\|(.*))");
-  const std::regex figure(R"(\d([\d,.]*\d)?%?( times)?)");
+  // With its unit, or "60 nodes" on the page would vouch for "60 s".
+  const std::regex figure(R"(\d([\d,.]*\d)?(%| (times|[mun]?s|µs|[KMGT]i?B)\b)?)");
   int figures = 0;
   for (std::string line; std::getline(rows, line);) {
     std::smatch parts;
