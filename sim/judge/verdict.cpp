@@ -14,7 +14,8 @@ std::span<const std::string_view> names_of(FindingKind /*kind*/) {
   static constexpr auto names = std::to_array<std::string_view>(
       {"disk_full", "outage", "overload", "loss", "interrupted", "too_short", "garbage_collection",
        "operation", "peak_not_covered", "hints_pending", "compaction_backlog", "compaction_space",
-       "idle_executors", "unsampled"});
+       "idle_executors", "unsampled", "will_not_last", "needs_repair", "fewer_replicas",
+       "hot_partition", "chance"});
   return names;
 }
 

@@ -24,7 +24,12 @@ enum class FindingKind {
   compaction_backlog,
   compaction_space,
   idle_executors,
-  unsampled
+  unsampled,
+  will_not_last,
+  needs_repair,
+  fewer_replicas,
+  hot_partition,
+  chance
 };
 
 /// Something that an operator should know of a run. Its times may lie after the run's end.

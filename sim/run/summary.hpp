@@ -54,6 +54,13 @@ struct TimeSpent {
   std::array<Seconds, phase_count> by_phase{};
 };
 
+/// The limits that held for one source.
+struct SourceSloResults {
+  std::optional<Seconds> p99;
+  std::optional<double> loss_fraction;
+  std::vector<std::string> missed;
+};
+
 struct SloResults {
   std::optional<Seconds> p99;
   std::optional<double> loss_fraction;
@@ -63,6 +70,7 @@ struct SloResults {
   std::optional<Seconds> lag;
   std::optional<Seconds> longest_lag;
   std::optional<double> disk_fraction;
+  Named<SourceSloResults> sources;
 };
 
 struct EventResults {

@@ -21,11 +21,24 @@ namespace spillway {
 
 enum class Fidelity { automatic, exact };
 
+struct SourceSlo {
+  std::optional<Seconds> p99;
+  std::optional<double> loss;
+};
+
 struct Slo {
   std::optional<Seconds> p99;
   std::optional<double> loss;
   std::optional<Seconds> lag;
   std::optional<double> disk;
+  std::map<std::string, SourceSlo> sources;
+
+  /// The limits of a spout or a stream: its own, or else those of all.
+  [[nodiscard]] SourceSlo of(const std::string& source) const {
+    const auto own = sources.find(source);
+    if (own == sources.end()) return {p99, loss};
+    return {own->second.p99 ? own->second.p99 : p99, own->second.loss ? own->second.loss : loss};
+  }
 };
 
 /// The highest total rate that the schedules ever reach. Sources with `rate: max` add nothing.
