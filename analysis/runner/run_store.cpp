@@ -23,7 +23,7 @@ static void declare(Fields& fields, Finished<Summary>& run) {
 }
 
 std::string RunStore::id_of(std::string_view fingerprint, std::uint64_t seed) {
-  std::string identity = fmt::format("{} {} {}", version(), seed, fingerprint);
+  std::string identity = fmt::format("{} {} {}", build_id(), seed, fingerprint);
   for (const auto& library : plugin::loaded()) identity += *cached<file_hash>(library);
   return content_hash(identity + control::outside().identity);
 }

@@ -16,7 +16,7 @@ class RunStore {
  public:
   explicit RunStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  /// A hash of a scenario's fingerprint, the seed, Spillway's version, its plugins and its
+  /// A hash of a scenario's fingerprint, the seed, this build of Spillway, its plugins and its
   /// outside controllers.
   [[nodiscard]] static std::string id_of(std::string_view fingerprint, std::uint64_t seed);
 

@@ -1,13 +1,10 @@
 #include "spillway/sim/scenario/load.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <cstring>
 
 #include <fmt/format.h>
 
 #include "spillway/io/files/file_cache.hpp"
-#include "spillway/io/text/text.hpp"
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/settings.hpp"
@@ -31,33 +28,15 @@ void apply_settings(Node& document, std::vector<std::string> settings, Reading& 
   }
 }
 
-/// The spelling that is hashed. Stored runs are found by their fingerprints, so it never changes.
-std::string spelling(const std::string& text) {
-  const auto harmless = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::strchr(" _-+./%()=;", letter) != nullptr;
-  };
-  const bool padded_number = text.find('.') != std::string::npos && text.ends_with('0') &&
-                             text.find_first_not_of("0123456789.") == std::string::npos;
-  if (!padded_number && std::ranges::all_of(text, harmless) && !text.empty()) return text;
-  return fmt::format("{:?}", text);
-}
-
 /// A file stands for its content, so a study keeps its results when its folder moves.
 std::string spelling(const Node& node, const Loading& loading) {
   const auto file = loading.hash_of_file.find(node.text);
   if (file != loading.hash_of_file.end()) return file->second;
-  if (node.is_scalar()) return spelling(node.text);
-  std::vector<std::string> items;
-  for (const Node& item : node.items) {
-    // Release 0.1 had no such key.
-    if (item.key == "dispatch" && item.text == "fast") continue;
-    items.push_back((node.is_map() ? spelling(item.key) + ": " : "") + spelling(item, loading));
-    // Release 0.1 had this among the costs.
-    if (node.key == "costs" && item.key == "client_delay_cv") {
-      items.emplace_back("coordinators: {value: 0, origin: assumed, source: in no profile}");
-    }
-  }
-  return node.is_map() ? "{" + joined(items, ", ") + "}" : "[" + joined(items, ", ") + "]";
+  if (node.is_scalar()) return fmt::format("{:?}", node.text);
+  std::string items;
+  for (const Node& item : node.items)
+    items += fmt::format("{:?}:{},", item.key, spelling(item, loading));
+  return "{" + items + "}";
 }
 
 std::string fingerprint_of(Node resolved, const Loading& loading) {
