@@ -195,7 +195,9 @@ void Cluster::unsettle() {
 }
 
 bool Cluster::unsettled() const {
-  return context_.engine.traffic_clock().now() < settled_at_;
+  return context_.engine.traffic_clock().now() < settled_at_ ||
+         std::ranges::any_of(nodes_,
+                             [](const auto& node) { return node->hints.about_to_replay(); });
 }
 
 }  // namespace spillway::cassandra

@@ -16,6 +16,7 @@ struct Condition {
   double not_retried = 0;
 
   double dropped = 0;
+  double missed_writes = 0;  ///< With no hint kept.
   double hints_pending = 0;
   double sstables = 0;
   double fullest_disk = 0;  ///< Its share in use.

@@ -84,10 +84,13 @@ bool Hints::overloaded_for(NodeId target) const {
 }
 
 void Hints::notice_return() {
+  sweep_awaited_ = written() - replayed() >= 0.5;
   if (!has_hint_files(context_.spec)) sweep();
 }
 
 void Hints::sweep() {
+  // The start of the replay is the last step of a node's return.
+  if (std::exchange(sweep_awaited_, false)) holder_.cluster.unsettle();
   for (auto& [id, box] : boxes_) {
     const Node& target = holder_.cluster.node(id);
     if (target.standing == Node::Standing::left) discard(id);
@@ -125,6 +128,7 @@ void Hints::discard(NodeId target) {
   Box& box = found->second;
   stop_delivery(box);
   replayed_ += box.hints.pending();
+  holder_.cluster.node(target).missed_writes.add(box.hints.pending());
   const Bytes size(box.bytes.pending());
   for (Amount* kind : {&box.hints, &box.bytes, &box.only_copies}) {
     kind->replayed = kind->written.value();
@@ -154,7 +158,7 @@ void Hints::start_deliveries() {
     if (threads_busy_ == context_.spec.max_hints_delivery_threads || !holder_.running) return;
     if (!box.due || box.replaying || box.hints.pending() < 0.5) continue;
     box.replaying = true;
-    ++threads_busy_;
+    if (++threads_busy_ == 1) context_.engine.slow_state().review();
     send_chunk(box);
   }
 }
@@ -201,7 +205,8 @@ void Hints::finish_chunk(Box& box, const Chunk& chunk) {
 void Hints::stop_delivery(Box& box) {
   box.due = false;
   box.delivery.end();
-  if (std::exchange(box.replaying, false)) --threads_busy_;
+  if (std::exchange(box.replaying, false) && --threads_busy_ == 0)
+    context_.engine.slow_state().review();
 }
 
 }  // namespace spillway::cassandra

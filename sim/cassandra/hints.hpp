@@ -27,12 +27,15 @@ class Hints {
   void notice_return();
   /// Gives up the delivery to a node that has died.
   void interrupt(NodeId target);
-  /// Deletes what it holds for a node. Those hints count as replayed.
+  /// Deletes what it holds for a node. Those hints count as replayed, and their writes as missed.
   void discard(NodeId target);
 
   [[nodiscard]] double written() const { return written_.value(); }
   [[nodiscard]] double replayed() const { return replayed_; }
   [[nodiscard]] double pending_for(NodeId target) const;
+  [[nodiscard]] bool replaying() const { return threads_busy_ > 0; }
+  /// Whether it holds hints for a node that is back, and has not yet noticed that.
+  [[nodiscard]] bool about_to_replay() const { return sweep_awaited_; }
 
  private:
   struct Amount {
@@ -88,6 +91,7 @@ class Hints {
   double replayed_ = 0;
   int in_progress_ = 0;
   int threads_busy_ = 0;
+  bool sweep_awaited_ = false;
   Lifetime existence_;
 };
 

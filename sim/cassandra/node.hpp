@@ -32,6 +32,7 @@ struct Node {
   Lifetime partition;  ///< Ends when its host changes sides.
 
   Counter& dropped_mutations = context.engine.slow_state().new_counter();
+  Counter& missed_writes = context.engine.slow_state().new_counter();  ///< With no hint kept.
 
   Process process{context, host};
   Stage network_thread{context.engine, process, "network-thread", 1};
@@ -45,6 +46,8 @@ struct Node {
 
   /// Whether it takes requests from clients.
   [[nodiscard]] bool serving() const { return running && standing == Standing::member; }
+  /// A node that is being drained still answers what its peers sent before they heard of that.
+  [[nodiscard]] bool answers_peers() const { return running || (stopped && host.up()); }
   /// Whether its failure detector holds `peer` to be alive.
   [[nodiscard]] bool sees(const Node& peer) const {
     return &peer == this || (peer.believed_alive && peer.believed_side == believed_side);

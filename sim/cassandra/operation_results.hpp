@@ -4,6 +4,9 @@
 
 namespace spillway::cassandra {
 
+/// cassandra.shutdown_announce_in_ms
+inline constexpr Seconds shutdown_announcement = seconds(2);
+
 /// One node's restart, joining or leaving.
 struct OperationResults {
   std::string action;

@@ -9,8 +9,6 @@ namespace {
 
 /// StorageService.RING_DELAY_MILLIS: the wait for every node to learn of the pending ranges.
 constexpr Seconds ring_delay = seconds(30);
-/// cassandra.shutdown_announce_in_ms
-constexpr Seconds shutdown_announcement = seconds(2);
 
 /// The hints that wait for one node, or for any.
 double hints_owed(const Cluster& cluster, std::optional<NodeId> target) {
@@ -85,6 +83,7 @@ void Operations::drain() {
   cluster_.shut_down(subject());
   log_.back().hints_owed = std::llround(hints_owed(cluster_, std::nullopt));
   calendar_.after(shutdown_announcement, [this] {
+    cluster_.unsettle();
     subject().storage.flush_all();
     once([this] { return !subject().storage.memtables().flushing(); },
          [this] { calendar_.after(spec_.startup_time, [this] { start_again(); }); });
@@ -125,7 +124,7 @@ void Operations::stream(std::optional<NodeId> dead) {
   const std::vector<Move> moves =
       cluster_.ring().moves_to(*cluster_.membership().next_ring(), dead);
   // Only SSTables are sent, so each source flushes first.
-  cluster_.context().engine.slow_state().catch_up();
+  cluster_.unsettle();
   for (const Move& move : moves) cluster_.node(move.source).storage.flush_all();
   const auto flushed = [this, moves] {
     return std::ranges::none_of(moves, [this](const Move& move) {
@@ -133,6 +132,7 @@ void Operations::stream(std::optional<NodeId> dead) {
     });
   };
   once(flushed, [this, moves] {
+    cluster_.unsettle();
     streaming_ = std::make_unique<Streaming>(
         cluster_, moves, [this] { calendar_.after({}, [this] { hand_over_ranges(); }); });
     log_.back().streaming_from = calendar_.now();

@@ -23,7 +23,7 @@ Outbound::Outbound(Engine& engine, Process& process, Counter& dropped)
 }
 
 void Outbound::send(const Node& to, Bytes size, Seconds expires, Callback&& delivered) {
-  if (!to.running) return;
+  if (!to.answers_peers()) return;
   Connection& connection = connection_to(to);
   if (connection.queued + size > send_queue_capacity && to.context.spec.version == Version::v5_0) {
     drain(connection);

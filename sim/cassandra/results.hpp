@@ -34,6 +34,7 @@ struct NodeResults {
   std::int64_t sstables = 0;
   std::int64_t disk_used_bytes = 0;
   Bandwidth disk_growth;
+  std::int64_t missed_writes = 0;
 };
 
 /// Over all nodes.

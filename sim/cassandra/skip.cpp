@@ -47,6 +47,7 @@ class SkippableRings final : public Skippable {
       return node.host.up() && node.storage.background().shares_with_traffic();
     });
     levels.push_back(static_cast<int>(std::ceil(2 * working / nodes)));
+    levels.push_back(sum([](const Node& node) { return node.hints.replaying(); }) > 0 ? 1 : 0);
 
     const std::vector<TableUse>& tables = stores_.front().cluster.context().tables;
     for (std::size_t table = 0; table < tables.size(); ++table) {

@@ -15,7 +15,10 @@ double dropped(const Node& node) {
   return node.dropped_mutations.value();
 }
 double hinted(const Node& node) {
-  return node.hints.written();
+  return std::round(node.hints.written());
+}
+double missed_writes(const Node& node) {
+  return node.standing == Node::Standing::left ? 0 : std::round(node.missed_writes.value());
 }
 double hints_pending(const Node& node) {
   return std::max(0.0, std::round(node.hints.written() - node.hints.replayed()));
@@ -56,7 +59,8 @@ NodeResults results_of(const Node& node, std::size_t ring, double ownership, Ban
           .pending_compactions = whole(pending_compactions(node)),
           .sstables = whole(sstables(node)),
           .disk_used_bytes = whole(disk_used(node)),
-          .disk_growth = growth};
+          .disk_growth = growth,
+          .missed_writes = whole(missed_writes(node))};
 }
 
 }  // namespace
@@ -127,6 +131,7 @@ Condition Subsystem::condition() const {
                 .too_large = context_.too_large.value(),
                 .not_retried = context_.not_retried.value(),
                 .dropped = sum(dropped),
+                .missed_writes = sum(missed_writes),
                 .hints_pending = sum(hints_pending),
                 .sstables = sum(sstables)};
   for (const Store& store : stores_) {

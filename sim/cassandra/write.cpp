@@ -74,7 +74,8 @@ class Write final : public Coordination {
 
   void hint_the_dead() {
     each_target([this](const Node& replica) {
-      if (std::ranges::count(copies_, replica.id, &Copy::replica) == 0) hint(replica.id);
+      if (std::ranges::count(copies_, replica.id, &Copy::replica) > 0) return;
+      if (!hint(replica.id)) replica.missed_writes.add();
     });
   }
 
@@ -141,21 +142,28 @@ class Write final : public Coordination {
     if (replied() && acknowledgements_ == copies_.size()) cluster_.write_deadlines().remove(*this);
   }
 
-  void hint(NodeId replica) {
-    if (!hintable(replica)) return;
+  /// Returns whether a hint is kept.
+  bool hint(NodeId replica) {
+    if (!hintable(replica)) return false;
     coordinator().hints.store(replica, *row_, then([this] {
                                 if (level_ == Consistency::any) reply(Outcome::acknowledged);
                               }));
+    return true;
   }
 
   void expire() override {
-    if (coordinator_died()) return;
+    // A client that heard nothing from a dead coordinator does not take the row for written.
+    if (coordinator_died() && !quorum_.met()) return;
     bool hinted = false;
     for (const Copy& copy : copies_) {
-      if (copy.acknowledged || copy.replica == coordinator_) continue;
-      hint(copy.replica);
-      hinted = hinted || hintable(copy.replica);
+      if (copy.acknowledged || (copy.replica == coordinator_ && !coordinator_died())) continue;
+      if (!coordinator_died() && hint(copy.replica)) {
+        hinted = true;
+      } else if (copy.visit.done == Seconds() && row_->on_a_replica()) {
+        node(copy.replica).missed_writes.add();
+      }
     }
+    if (coordinator_died()) return;
     reply(hinted && level_ == Consistency::any ? Outcome::acknowledged : Outcome::timed_out);
   }
 

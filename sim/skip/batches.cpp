@@ -101,6 +101,16 @@ LatencyHistogram Batches::service() const {
   return all;
 }
 
+std::pair<LatencyHistogram, double> Batches::of_account(std::size_t account) const {
+  LatencyHistogram all;
+  for (const Latencies& batch : closed_) {
+    const auto own = batch.by_account.find(account);
+    if (own != batch.by_account.end()) all.add(own->second);
+  }
+  const auto count = count_by_account_.find(account);
+  return {std::move(all), count == count_by_account_.end() ? 0 : count->second};
+}
+
 double Batches::margin_of_each_tail() const {
   constexpr double fair_share = 0.1;
   double all = 0;

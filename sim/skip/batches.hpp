@@ -40,6 +40,9 @@ class Batches {
   /// The time in service of all their messages.
   [[nodiscard]] LatencyHistogram service() const;
 
+  /// The latency of all the messages of one of the ledger's accounts, and their number.
+  [[nodiscard]] std::pair<LatencyHistogram, double> of_account(std::size_t account) const;
+
   [[nodiscard]] SamplingError error(const std::vector<SourceSample>& samples) const;
 
  private:

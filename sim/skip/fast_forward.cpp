@@ -8,6 +8,8 @@ namespace {
 
 constexpr double batch_growth = 1.5;
 constexpr std::size_t most_measurements = 256;
+/// Enough for the flushes of a few nodes to fall due together.
+constexpr double jumps_averaged = 16;
 constexpr Seconds an_instant = microseconds(1);
 
 }  // namespace
@@ -150,8 +152,8 @@ void FastForward::open_window() {
   const std::size_t least_batches = length > 2 * batch_length_ ? 5 : 10;
   window_.reset();
   stalls_.open_window();
-  window_.emplace(engine_, ledger_, parts_, Window::Plan{length, least_batches, plan_.end_of_run},
-                  regime_);
+  window_.emplace(engine_, ledger_, parts_,
+                  Window::Plan{length, least_batches, plan_.end_of_run, plan_.p99_limits}, regime_);
 }
 
 void FastForward::close_batch() {
@@ -232,7 +234,14 @@ void FastForward::skip_with(const Measurement& measured, Seconds until) {
     if (room_used_per_second_[i] <= 0) continue;
     longest = std::min(longest, Seconds(room[i] / room_used_per_second_[i]));
   }
-  step_at(std::min(until, now + std::max(longest, plan_.shortest_jump)));
+  // A jump past the end of some room delays what follows, such as a flush and the disk that it
+  // fills. So only the mean of the latest jumps is bounded, and any one may be much shorter.
+  earliest_landing_ =
+      std::clamp(earliest_landing_, now - plan_.shortest_jump * jumps_averaged, now);
+  const Seconds landing = std::max(now + std::max(longest, plan_.shortest_jump / jumps_averaged),
+                                   earliest_landing_ + plan_.shortest_jump);
+  if (landing < until) earliest_landing_ += plan_.shortest_jump;
+  step_at(std::min(until, landing));
 }
 
 void FastForward::catch_up() {

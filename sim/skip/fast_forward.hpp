@@ -22,11 +22,12 @@ class FastForward {
     double batch_messages = 0;
     /// Traffic's longest rhythm, such as a tumbling window. A batch spans whole periods of it.
     Seconds cycle;
-    Seconds shortest_jump;
+    Seconds shortest_jump;  ///< On average.
     Seconds end_of_run;
     std::vector<Seconds> events;  ///< When each begins.
     /// Stretches of time in which nothing may be skipped.
     std::vector<std::pair<Seconds, Seconds>> exact_during;
+    std::vector<Seconds> p99_limits;  ///< Of each of the ledger's accounts.
   };
 
   FastForward(Engine& engine, Ledger& ledger, SkippableParts parts, Plan plan);
@@ -88,7 +89,8 @@ class FastForward {
 
   const Measurement* skipping_with_ = nullptr;
   Seconds jumped_to_;
-  bool landing_ = false;  ///< The parts are hearing of a jump.
+  Seconds earliest_landing_;  ///< Where the latest jumps would end if all were the shortest.
+  bool landing_ = false;      ///< The parts are hearing of a jump.
   std::vector<double> room_used_per_second_;
   Seconds skipped_;
   SamplingError error_by_time_;

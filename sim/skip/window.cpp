@@ -15,8 +15,9 @@ constexpr SamplingError tolerated{.throughput = 0.008, .p99 = 0.12, .p50 = 0.05}
 /// How many times over the messages in the system must be replaced during a window.
 constexpr double turnovers = 8;
 
-/// Past this utilisation a queue may be growing too slowly for a window to show it.
-constexpr double full_utilization = 0.97;
+/// A window's n arrivals give its utilisation to within 1 / √n. It must be below full by so many of
+/// those errors, which leaves the verdict the 4.5 that it asks for.
+constexpr double errors_below_full = 8;
 
 /// A rare path is sampled once it has been taken this often. After `patience` messages a window
 /// gives up on it, and reports it.
@@ -193,9 +194,8 @@ bool Window::is_long_enough(const Measurement& measured) const {
     const double gap = finished.mean - measured.rates[source] * plan_.batch_length;
     if (finished.margin > 0.1 * std::abs(gap)) return false;
   }
-  // A longer window knows its load better: n arrivals vary by √n.
-  const double full = std::max(full_utilization, 1 - 5 / std::sqrt(measured.messages));
-  return paced_by_cluster || busiest(measured) <= full;
+  return paced_by_cluster ||
+         busiest(measured) <= 1 - errors_below_full / std::sqrt(measured.messages);
 }
 
 bool Window::is_precise(const SamplingError& error) const {
@@ -230,6 +230,15 @@ std::vector<std::string> Window::unsampled(const Measurement& measured) const {
         2 * measured.sources[i].most_waiting > source.capacity()) {
       need(static_cast<double>(tally.overflowed), "overflows of the buffer of " + source.name());
     }
+  }
+
+  // A small source's p99 is judged alone. Unless that is plainly on one side of its limit, the
+  // slowest hundredth of its messages is a rare path.
+  for (std::size_t account = 0; account < plan_.p99_limits.size(); ++account) {
+    const Seconds limit = plan_.p99_limits[account];
+    const auto [latency, count] = batches_.of_account(account);
+    if (latency.quantile(1) > limit / 2 && latency.quantile(0.75) <= limit)
+      need(count / 100, "slow messages of " + ledger_.accounts()[account].name);
   }
 
   // A longer run reaches further into the tail than the window has.

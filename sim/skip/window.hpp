@@ -15,6 +15,7 @@ class Window {
     Seconds batch_length;
     std::size_t least_batches = 0;
     Seconds end_of_run;
+    std::span<const Seconds> p99_limits;
   };
 
   /// Opens it now.
