@@ -9,7 +9,6 @@
 #include "spillway/analysis/plan/search.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/version.hpp"
-#include "spillway/sim/run/slow_source.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -183,9 +182,6 @@ Plan make_plan(Trials& trials) {
     }
     plan.has_every_answer &= level.best.has_value();
     if (!level.best) continue;
-    if (const std::string slow = slow_source(search.winning_run); !slow.empty()) {
-      warnings.add({{.cause = "the winner meets `slo.p99` over all sources, but " + slow}});
-    }
     level.best->scenario = scenario_files(question)[result.levels.size() - 1];
     plan.winners[level.best->scenario] = to_yaml(loaded.resolved);
   }

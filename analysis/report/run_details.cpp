@@ -94,8 +94,7 @@ std::string where_they_are_from(const Details& details) {
   }
   const std::size_t more = details.drawn_from.size() - named.size();
   return fmt::format(
-      "Drawn only from the stretches that were not skipped: {}{}. `fidelity: exact` draws from "
-      "all.",
+      "Drawn from the stretches that were not skipped: {}{}. Skipped time repeats their latencies.",
       joined(named, ", "), more > 0 ? fmt::format(", and {} more", more) : "");
 }
 

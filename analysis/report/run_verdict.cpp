@@ -11,7 +11,6 @@
 #include "spillway/analysis/report/words.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/sim/judge/judge.hpp"
-#include "spillway/sim/run/slow_source.hpp"
 
 namespace spillway::report {
 namespace {
@@ -22,20 +21,61 @@ std::pair<std::string, std::string> first_sentence_and_rest(const std::string& t
   return {text.substr(0, stop + 1), text.substr(stop + 1)};
 }
 
+bool is_fine(const Summary& summary) {
+  return summary.verdict == RunVerdict::held || summary.verdict == RunVerdict::saturated;
+}
+
+/// As in "a, b and c". Only the first few are named.
+std::string listed(std::vector<std::string> items) {
+  constexpr std::size_t most_named = 4;
+  if (items.size() > most_named) {
+    const auto others = static_cast<double>(items.size() - most_named + 1);
+    items.resize(most_named);
+    items.back() = counted(others, "other");
+  }
+  if (items.size() < 2) return joined(items, "");
+  return joined(std::span(items).first(items.size() - 1), ", ") + " and " + items.back();
+}
+
+/// As in "p99 for dashboard". A run's only source is not named.
+std::string limit_and_sources(const SloResults& slo, const std::string& limit) {
+  std::vector<std::string> names;
+  for (const auto& [name, source] : slo.sources) {
+    if (std::ranges::count(source.missed, limit) > 0) names.push_back(name);
+  }
+  return names.empty() || slo.sources.size() == 1 ? limit : limit + " for " + listed(names);
+}
+
 std::string slo_clause(const Summary& summary) {
-  if (!summary.slo || summary.partial) return "";
-  const std::string missed = joined(summary.slo->missed, " and ");
-  if (!missed.empty()) return ", missing the SLO on " + missed;
+  const bool lasts =
+      std::ranges::count(summary.findings, FindingKind::will_not_last, &Finding::kind) == 0;
+  const std::string for_now = lasts ? "" : " for now";
+  const std::string of_load = is_fine(summary) ? for_now : "";
+  if (!summary.slo || summary.partial) return of_load;
+  std::vector<std::string> missed;
+  for (const std::string& limit : summary.slo->missed)
+    missed.push_back(limit_and_sources(*summary.slo, limit));
+  if (!missed.empty()) return of_load + ", missing the SLO on " + joined(missed, " and ");
   // Limits that have held so far say nothing while a backlog may be growing.
   const bool telling =
       summary.verdict != RunVerdict::not_held && summary.verdict != RunVerdict::inconclusive;
-  if (!telling) return "";
-  const std::string slow = slow_source(summary);
-  return slow.empty() ? ", within the SLO" : ", within the SLO over all sources (" + slow + ")";
+  return telling && of_load.empty() ? ", within the SLO" + for_now : of_load;
+}
+
+/// Reads and messages do not add up, so each source has its own rate, the highest first.
+std::string rates(const Summary& summary, Rate Traffic::*rate) {
+  if (summary.sources.size() < 2) return amount(summary.*rate);
+  Named<SourceResults> sources = summary.sources;
+  std::ranges::stable_sort(sources, std::greater(),
+                           [&](const auto& it) { return it.second.*rate; });
+  std::vector<std::string> parts;
+  for (const auto& [name, source] : sources)
+    parts.push_back(amount(source.*rate) + " from " + name);
+  return listed(parts);
 }
 
 std::string opening(const Summary& summary) {
-  const std::string load = "load of " + amount(summary.offered);
+  const std::string load = "load of " + rates(summary, &Traffic::offered);
   switch (summary.verdict) {
     case RunVerdict::held:
       return "The " + load + " is held";
@@ -44,7 +84,8 @@ std::string opening(const Summary& summary) {
     case RunVerdict::not_held:
       return "The load is not held";
     case RunVerdict::saturated:
-      return "Sent as fast as it is accepted, the load runs at " + amount(summary.throughput);
+      return "Sent as fast as it is accepted, the load runs at " +
+             rates(summary, &Traffic::throughput);
     case RunVerdict::inconclusive:
       break;
   }
@@ -69,46 +110,80 @@ std::string reason_from_totals(const Summary& summary) {
   return summary.stable ? what_limits(summary) : "a backlog is still growing";
 }
 
-bool is_fine(const Summary& summary) {
-  return summary.verdict == RunVerdict::held || summary.verdict == RunVerdict::saturated;
-}
-
-/// The reason for a bad verdict, or what a good one would mislead without.
+/// The reason for a bad verdict, or what any verdict would mislead without.
 bool leads(const Finding& finding, const Summary& summary) {
+  const bool first = &finding == summary.findings.data();
+  if (judge::qualifies_verdict(finding)) {
+    return first || summary.verdict != RunVerdict::not_held || finding.kind == FindingKind::chance;
+  }
   // Nobody keeps a benchmark running until its disks are full.
   if (summary.verdict == RunVerdict::saturated && finding.from > summary.duration) return false;
-  return !is_fine(summary) || judge::is_pressing(finding, summary.duration);
+  return first && (!is_fine(summary) || judge::is_pressing(finding, summary.duration));
+}
+
+/// A sentence as a part of another.
+std::string as_clause(std::string sentence) {
+  if (sentence.ends_with('.')) sentence.pop_back();
+  const bool is_name = sentence.starts_with("Arion") || sentence.starts_with("Storm") ||
+                       sentence.starts_with("Cassandra");
+  if (!is_name)
+    sentence[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(sentence[0])));
+  return sentence;
 }
 
 /// Sets the first sentence, and lists the rest of the findings with each remedy given once.
 void state_verdict(const Summary& summary, Page& page) {
-  const std::string start = opening(summary) + slo_clause(summary);
-  const bool fine = is_fine(summary);
-  page.verdict = fine ? fmt::format("{}; {}.", start, what_limits(summary))
-                      : fmt::format("{}: {}.", start, reason_from_totals(summary));
+  std::vector<std::string> reasons;
   std::set<std::string> said;
   for (const Finding& finding : summary.findings) {
     auto [first, rest] = first_sentence_and_rest(finding.text);
     if (!said.insert(rest).second) rest.clear();
-    if (&finding == summary.findings.data() && !first.empty() && leads(finding, summary)) {
-      first[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(first[0])));
-      page.verdict = fmt::format("{}{} {}", start, fine ? ", but" : ":", std::exchange(first, ""));
-    }
-    if (first.size() + rest.size() > 0) page.findings.emplace_back(trimmed(first + rest));
+    if (!first.empty() && leads(finding, summary))
+      reasons.push_back(as_clause(std::exchange(first, "")));
+    if (first.size() + rest.size() == 0) continue;
+    // Missing writes stay missing, whatever else is changed.
+    const bool urgent = finding.kind == FindingKind::needs_repair && first.empty();
+    page.findings.emplace(urgent ? page.findings.begin() : page.findings.end(),
+                          trimmed(first + rest));
   }
+  const bool fine = is_fine(summary);
+  const std::string reason = !reasons.empty() ? (fine ? ", but " : ": ") + joined(reasons, "; ")
+                             : fine           ? "; " + what_limits(summary)
+                                              : ": " + reason_from_totals(summary);
+  page.verdict = opening(summary) + slo_clause(summary) + reason + ".";
 }
 
 Tone tone_of_run(const Summary& summary) {
   if (summary.slo && !summary.slo->met && !summary.partial) return Tone::bad;
-  const bool qualified = (!summary.findings.empty() && leads(summary.findings[0], summary)) ||
-                         !slow_source(summary).empty();
+  const bool qualified = std::ranges::any_of(
+      summary.findings, [&](const Finding& finding) { return leads(finding, summary); });
   return is_fine(summary) && qualified ? Tone::caution : tone_for(summary.verdict);
+}
+
+/// The figures of each source that missed a limit, which those of all sources together can hide.
+void state_misses(const Summary& summary, Page& page) {
+  if (summary.slo->sources.size() < 2 || summary.partial) return;
+  for (const auto& [name, slo] : summary.slo->sources) {
+    const SourceResults* source = find_named(summary.sources, name);
+    if (source == nullptr || slo.missed.empty()) continue;
+    page.remarks.push_back(fmt::format("The p99 of {} is {}, and its loss is {}.", name,
+                                       amount(source->latency.p99),
+                                       percent(source->loss_fraction)));
+  }
 }
 
 std::string slo_remark(const SloResults& slo) {
   std::vector<std::string> terms;
-  if (slo.p99) terms.push_back("p99 within " + readable(*slo.p99));
-  if (slo.loss_fraction) terms.push_back("loss within " + percent(*slo.loss_fraction));
+  const char* each = slo.sources.size() > 1 ? " for each source" : "";
+  if (slo.p99)
+    terms.push_back("p99 within " + readable(*slo.p99) + (slo.loss_fraction ? "" : each));
+  if (slo.loss_fraction) terms.push_back("loss within " + percent(*slo.loss_fraction) + each);
+  for (const auto& [name, own] : slo.sources) {
+    if (own.p99 && own.p99 != slo.p99)
+      terms.push_back(fmt::format("p99 within {} for {}", readable(*own.p99), name));
+    if (own.loss_fraction && own.loss_fraction != slo.loss_fraction)
+      terms.push_back(fmt::format("loss within {} for {}", percent(*own.loss_fraction), name));
+  }
   if (slo.lag && slo.longest_lag) {
     terms.push_back(fmt::format("lag within {} (it reaches {})", readable(*slo.lag),
                                 readable(*slo.longest_lag)));
@@ -142,7 +217,10 @@ Tone tone_for(RunVerdict verdict) {
 void judge_run(const Summary& summary, Page& page) {
   state_verdict(summary, page);
   page.tone = tone_of_run(summary);
-  if (summary.slo) page.remarks.push_back(slo_remark(*summary.slo));
+  if (summary.slo) {
+    page.remarks.push_back(slo_remark(*summary.slo));
+    state_misses(summary, page);
+  }
   if (!summary.peak) {
     page.remarks.emplace_back(
         "An earlier release stored this result, so only its totals are judged. Run it again for "

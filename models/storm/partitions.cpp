@@ -34,6 +34,12 @@ std::vector<double> partition_weights(const KeyDistribution& keys, int partition
 
 }  // namespace
 
+double share_of_hottest_key(const KeyDistribution& keys) {
+  if (keys.shape == KeyDistribution::Shape::distinct) return 0;
+  const double exponent = keys.shape == KeyDistribution::Shape::zipf ? keys.exponent : 0;
+  return 1 / (1 + weight_of_ranks(1, static_cast<double>(keys.count), exponent));
+}
+
 std::vector<double> shares_of_topic(const KeyDistribution& keys, int partitions, int tasks) {
   const std::vector<double> weights = partition_weights(keys, partitions);
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);

@@ -12,4 +12,7 @@ namespace spillway::storm {
 [[nodiscard]] std::vector<double> shares_of_topic(const KeyDistribution& keys, int partitions,
                                                   int tasks);
 
+/// The share of all messages that carry the most common key.
+[[nodiscard]] double share_of_hottest_key(const KeyDistribution& keys);
+
 }  // namespace spillway::storm

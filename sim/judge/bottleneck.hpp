@@ -6,6 +6,8 @@
 
 namespace spillway::judge {
 
+/// More of a resource that is idle most of the time would help nothing.
+inline constexpr double half_busy = 0.5;
 /// A resource that is less busy than this is not what holds a load back.
 inline constexpr double nearly_full = 0.85;
 /// One that is this busy has had work waiting all along.

@@ -6,6 +6,7 @@
 
 #include "spillway/io/text/text.hpp"
 #include "spillway/sim/judge/bottleneck.hpp"
+#include "spillway/sim/judge/hot_partition.hpp"
 #include "spillway/sim/judge/remedies.hpp"
 
 namespace spillway::judge {
@@ -50,14 +51,16 @@ std::string circumstance(const Evidence& evidence, Stretch stretch) {
   return event == nullptr ? "" : " while " + what_happens(*event);
 }
 
-std::optional<Cause> full_resource(const Evidence& evidence, std::span<const ResourceUse> uses,
-                                   bool windows_too) {
+std::optional<Cause> full_resource(const Evidence& evidence, Stretch stretch,
+                                   std::span<const ResourceUse> uses, bool windows_too) {
   const ResourceUse& use = find_bottleneck(uses);
   const bool window = use.kind == ResourceKind::window;
   if (use.utilization < nearly_full || (window && !windows_too)) return std::nullopt;
-  return Cause{fmt::format("{} is {} {}", use.name, whole_percent(use.utilization),
-                           window ? "full" : "busy"),
-               remedy_for(evidence, use)};
+  const std::string clause = fmt::format("{} is {} {}", use.name, whole_percent(use.utilization),
+                                         window ? "full" : "busy");
+  if (const auto hot = window ? std::nullopt : hot_partition_behind(evidence, use, stretch))
+    return Cause{fmt::format("{}, where {}", clause, hot->clause), hot->remedy};
+  return Cause{clause, remedy_for(evidence, use)};
 }
 
 /// A busy client is no cause of what the ring answers, but a full link may be.
@@ -86,7 +89,8 @@ std::optional<Cause> error_heard(const Evidence& evidence, Stretch stretch, doub
   const double most = std::max({timed_out, unavailable, overloaded, failed});
   const std::string when = circumstance(evidence, stretch);
   constexpr const char* more_replicas =
-      "Lower `cassandra.consistency`, or raise `cassandra.replication_factor`.";
+      "Raise `cassandra.replication_factor`, or spread the replicas over more racks. A lower "
+      "`cassandra.consistency` also helps, if stale reads are acceptable.";
   if (most == unavailable) return Cause{"Cassandra answers Unavailable" + when, more_replicas};
   // Requests that need a dead replica time out only until the ring has marked it dead.
   if (most == timed_out && unavailable > 0.1 * timed_out)
@@ -105,13 +109,16 @@ std::optional<Cause> error_heard(const Evidence& evidence, Stretch stretch, doub
   }
   const std::string told =
       most == overloaded ? "Cassandra answers Overloaded" : "requests to Cassandra time out";
-  if (const auto full = full_resource(evidence, uses_by_ring(evidence, stretch), false)) {
+  if (const auto full = full_resource(evidence, stretch, uses_by_ring(evidence, stretch), false)) {
     return Cause{fmt::format("{}{}, as {}", told, when, full->clause), full->remedy};
   }
-  return Cause{told + when, event_in(evidence, stretch, true) != nullptr
-                                ? more_replicas
-                                : "Add nodes to `cassandra.hosts`, or raise "
-                                  "`cassandra.write_request_timeout`."};
+  // No Unavailable followed, so enough replicas were left, and a lower consistency would not help.
+  return Cause{told + when,
+               event_in(evidence, stretch, true) != nullptr
+                   ? "Requests go to a lost node until the driver and the ring notice. Retry "
+                     "timeouts in the client, or lower `cassandra.failure_detection`."
+                   : "Add nodes to `cassandra.hosts`, or raise "
+                     "`cassandra.write_request_timeout`."};
 }
 
 std::optional<Cause> out_of_memory(const Evidence& evidence, Stretch stretch) {
@@ -127,18 +134,25 @@ std::optional<Cause> out_of_memory(const Evidence& evidence, Stretch stretch) {
   return std::nullopt;
 }
 
+/// A rebalance stops the spouts for a message timeout, and then starts every worker anew.
 std::optional<Cause> rebalance(const Evidence& evidence, Stretch stretch) {
   if (!evidence.storm) return std::nullopt;
   const StormSpec& spec = *evidence.scenario.storm;
-  for (const storm::Incident& incident : evidence.storm->incidents) {
-    if (incident.what != "rebalanced" || incident.time - spec.message_timeout > stretch.to ||
-        incident.time + spec.costs.worker_start < stretch.from) {
-      continue;
-    }
-    return Cause{"the topology is rebalanced",
-                 "Spouts pause for `storm.message_timeout`, so a lower one shortens this."};
+  const auto overlaps = [&](Seconds restart) {
+    return restart - spec.message_timeout < stretch.to &&
+           restart + spec.costs.worker_start > stretch.from;
+  };
+  const auto is_one = [&](const storm::Incident& incident) {
+    return incident.what == "rebalanced" && overlaps(incident.time);
+  };
+  if (std::ranges::none_of(evidence.storm->incidents, is_one) &&
+      !(evidence.ends_rebalancing && overlaps(evidence.end()))) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  return Cause{"a controller rebalances the topology",
+               fmt::format("Each rebalance stops the spouts for {}. Rescale less often, or lower "
+                           "`storm.message_timeout`.",
+                           spoken(spec.message_timeout + spec.costs.worker_start))};
 }
 
 /// The spout, if any, that reads from Kafka and accounts for most of the stretch's overflow.
@@ -187,23 +201,30 @@ Cause cause_of_delay(const Evidence& evidence, Stretch stretch) {
   if (const auto cause = error_heard(evidence, stretch, 0.01 * counts.offered)) return *cause;
 
   const std::optional<Cause> crashed = crash(evidence, stretch);
-  if (auto full = full_resource(evidence, evidence.uses_in(stretch), !crashed)) {
+  const std::optional<Cause> rebalanced = rebalance(evidence, stretch);
+  const std::vector<ResourceUse> uses = evidence.uses_in(stretch);
+  if (auto full = full_resource(evidence, stretch, uses, !crashed && !rebalanced)) {
     if (!crashed && counts.replayed > 0.1 * counts.offered) {
       return {"tuples time out and are replayed, so that " + full->clause,
               "Lower `storm.max_spout_pending`, or raise `storm.message_timeout`."};
     }
-    full->clause += circumstance(evidence, stretch);
+    full->clause += rebalanced ? " after " + rebalanced->clause : circumstance(evidence, stretch);
     return *full;
   }
   if (crashed) return *crashed;
-  if (const auto cause = rebalance(evidence, stretch)) return *cause;
-  const std::vector<ResourceUse> uses = evidence.uses_in(stretch);
+  if (rebalanced) return *rebalanced;
   // A pool that is far from full on average only shows that something behind it stalled.
   const ResourceUse& use = find_bottleneck(uses, true);
-  return {
-      fmt::format("the flow stalls at times{}, though the busiest resource, {}, is only {} busy",
-                  circumstance(evidence, stretch), use.name, whole_percent(use.utilization)),
-      remedy_for(evidence, use)};
+  const std::string stalls = "the flow stalls at times" + circumstance(evidence, stretch);
+  if (use.utilization < half_busy) {
+    return {fmt::format("{}, though nothing is more than {} busy", stalls,
+                        whole_percent(std::max(use.utilization, 0.01))),
+            "Run with `--trace 10` to see where messages wait."};
+  }
+  const std::optional<HotPartition> hot = hot_partition_behind(evidence, use, stretch);
+  return {fmt::format("{}, though the busiest resource, {}, is only {} busy", stalls, use.name,
+                      whole_percent(use.utilization)),
+          hot ? hot->remedy : remedy_for(evidence, use)};
 }
 
 Cause cause_of_loss(const Evidence& evidence, Stretch stretch) {
@@ -233,6 +254,7 @@ Cause cause_of_loss(const Evidence& evidence, Stretch stretch) {
       cause->remedy = "Storm replays only with `storm.ackers` and a spout's `replay`.";
     return *cause;
   }
+  if (const auto cause = rebalance(evidence, stretch)) return *cause;
   return {"tuples fail or time out, and are not replayed",
           "Raise `storm.message_timeout`, or set the spout's `replay`."};
 }

@@ -37,7 +37,8 @@ Counts Counts::plus(const Counts& other, double times) const {
           lost + times * other.lost,
           overflowed + times * other.overflowed,
           replayed + times * other.replayed,
-          shed + times * other.shed};
+          shed + times * other.shed,
+          late + times * other.late};
 }
 
 std::size_t Evidence::moment_at(Seconds time) const {
@@ -81,6 +82,15 @@ std::vector<ResourceUse> Evidence::uses_in(Stretch stretch) const {
 Seconds echo_of_an_event(const Scenario& scenario) {
   // What an event destroyed is missed only when it times out.
   return seconds(20) + (scenario.storm ? 2 * scenario.storm->message_timeout : Seconds());
+}
+
+bool keeps_away(const Evidence& evidence, const Event& event, const std::string& host) {
+  const bool in_force = event.at < evidence.end() && event.at + event.duration >= evidence.end();
+  if (!in_force || !(event.takes_hosts_down() || event.isolate)) return false;
+  // Nodes that an event added are among its `nodes`.
+  return std::ranges::count(event.nodes, host) > 0 ||
+         std::ranges::count(evidence.scenario.platform.hosts_in(event.hosts), host,
+                            &HostSpec::name) > 0;
 }
 
 Seconds last_event_change(const Evidence& evidence) {

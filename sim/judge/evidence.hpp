@@ -28,6 +28,7 @@ struct Counts {
   double overflowed = 0;
   double replayed = 0;
   double shed = 0;
+  double late = 0;  ///< Completed after their source's limit on p99.
 
   [[nodiscard]] double finished() const { return completed + lost; }
   [[nodiscard]] double pending() const { return offered - finished(); }
@@ -40,11 +41,11 @@ struct Flow {
   std::string name;  ///< Empty for several.
   bool closed_loop = false;
   std::vector<Counts> counts;  ///< At each moment.
+  Counts in_warmup;
 };
 
 struct Moment {
   Seconds time;
-  double late = 0;  ///< Messages so far that completed after the SLO's limit on p99.
   cassandra::Condition ring;
   Seconds lag;  ///< The longest wait at a source since the moment before.
 };
@@ -73,6 +74,7 @@ struct Evidence {
 
   std::optional<cassandra::Results> ring;
   std::optional<storm::Results> storm;
+  bool ends_rebalancing = false;
   std::vector<Event> events = scenario.events;  ///< With the time that each operation took.
 
   [[nodiscard]] Seconds end() const { return moments.back().time; }
@@ -104,6 +106,10 @@ struct Evidence {
 
 /// How long after an event starts or ends its harm may first show.
 [[nodiscard]] Seconds echo_of_an_event(const Scenario& scenario);
+
+/// Whether the event has taken the host down, or cut it off, at the run's end.
+[[nodiscard]] bool keeps_away(const Evidence& evidence, const Event& event,
+                              const std::string& host);
 
 /// When the last event of the run started or ended, or zero.
 [[nodiscard]] Seconds last_event_change(const Evidence& evidence);

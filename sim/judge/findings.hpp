@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Charge {
   Finding finding;
   RunVerdict verdict = RunVerdict::held;
   bool unstable = false;
+  std::optional<double> messages;  ///< If it rests on a count of them.
 };
 using Charges = std::vector<Charge>;
 
@@ -27,7 +29,12 @@ void find_small_heaps(const Evidence& evidence, Charges& charges);
 
 void find_filling_disk(const Evidence& evidence, Charges& charges);
 void find_lagging_replicas(const Evidence& evidence, Charges& charges);
+void find_missing_writes(const Evidence& evidence, Charges& charges);
+void find_hot_partition(const Evidence& evidence, Charges& charges);
 void find_compaction_backlog(const Evidence& evidence, Charges& charges);
 void find_idle_executors(const Evidence& evidence, Charges& charges);
+
+/// It weighs all the other charges, so it comes last.
+void find_chance(const Evidence& evidence, Charges& charges);
 
 }  // namespace spillway::judge

@@ -42,12 +42,18 @@ Finding interruption(const Evidence& evidence) {
 
 }  // namespace
 
+bool qualifies_verdict(const Finding& finding) {
+  using enum FindingKind;
+  return finding.kind == will_not_last || finding.kind == needs_repair ||
+         finding.kind == fewer_replicas || finding.kind == chance;
+}
+
 bool is_pressing(const Finding& finding, Seconds end_of_run) {
   constexpr Seconds week = seconds(7 * 86400);
   using enum FindingKind;
   const bool advice = finding.kind == compaction_space || finding.kind == idle_executors ||
-                      finding.kind == unsampled;
-  return !advice && finding.from < end_of_run + week;
+                      finding.kind == unsampled || finding.kind == hot_partition;
+  return qualifies_verdict(finding) || (!advice && finding.from < end_of_run + week);
 }
 
 Judgement weigh(const Evidence& evidence) {
@@ -55,10 +61,12 @@ Judgement weigh(const Evidence& evidence) {
   if (evidence.moments.size() > 1) {
     for (const auto find :
          {find_full_disk, find_loss, find_outage, find_overload, find_troubled_operations,
-          find_small_heaps, find_missed_peak, find_filling_disk, find_lagging_replicas,
-          find_compaction_backlog, find_idle_executors, find_unsampled}) {
+          find_small_heaps, find_missed_peak, find_filling_disk, find_missing_writes,
+          find_lagging_replicas, find_hot_partition, find_compaction_backlog, find_idle_executors,
+          find_unsampled}) {
       find(evidence, charges);
     }
+    if (!evidence.interrupted) find_chance(evidence, charges);
   }
   std::ranges::stable_sort(charges, std::greater(), [&](const Charge& charge) {
     return std::pair(charge.verdict, is_pressing(charge.finding, evidence.end()));

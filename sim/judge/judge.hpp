@@ -13,7 +13,9 @@ struct Judgement {
   std::vector<Finding> findings;  ///< Worst first, so the first is the reason for the verdict.
 };
 
-/// Whether a finding belongs in the first sentence even when the load is held.
+/// Whether a verdict would mislead without the finding, wherever that ranks.
+[[nodiscard]] bool qualifies_verdict(const Finding& finding);
+/// Whether a finding belongs in the first sentence if it ranks first, even when the load is held.
 [[nodiscard]] bool is_pressing(const Finding& finding, Seconds end_of_run);
 
 /// The one judgement, which the terminal, reports, sweeps and plans all use.

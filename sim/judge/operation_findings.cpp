@@ -13,21 +13,48 @@ using cassandra::OperationResults;
 
 constexpr const char* stream_faster = "Raise `cassandra.stream_throughput_outbound`";
 
+/// Says how long the restart that is under way will take in all, from the turns that have ended.
+void foresee_restart(const Evidence& evidence, Finding& finding) {
+  const std::vector<OperationResults>& steps = evidence.ring->operations;
+  // Operations take their turns in the order of their starts.
+  const Event& event = *std::ranges::min_element(evidence.events, {}, [](const Event& it) {
+    return it.restart && it.duration == Seconds::infinite() ? it.at : Seconds::infinite();
+  });
+  const auto done = std::ranges::find(event.nodes, steps.back().host) - event.nodes.begin();
+  const Seconds began = (steps.end() - 1 - done)->from;
+  const Seconds turn =
+      done > 0 ? (steps.back().from - began) / static_cast<double>(done)
+               : evidence.scenario.cassandra->startup_time + cassandra::shutdown_announcement;
+  const Seconds this_turn = std::max(turn, evidence.end() - steps.back().from);
+  const auto to_come = static_cast<double>(std::ssize(event.nodes) - done - 1);
+  finding.to = steps.back().from + this_turn + (done > 0 ? turn : this_turn) * to_come;
+  finding.text += fmt::format(
+      ", and the whole restart of {} takes {} {}. Raise `duration` to see it end at {}.",
+      counted(static_cast<double>(event.nodes.size()), "node"),
+      done == 0 && event.wait_for_hints ? "at least" : "about", spoken(*finding.to - began),
+      spoken(*finding.to));
+}
+
 Finding unfinished(const Evidence& evidence, const OperationResults& step) {
   const char* doing = step.action == "restart" ? "restarting"
                       : step.action == "add"   ? "joining the ring"
                                                : "leaving the ring";
   Finding finding{FindingKind::operation,
-                  fmt::format("At the end {} is still {}. ", step.host, doing), step.from};
-  if (step.streaming_from && step.streamed > Bytes()) {
+                  fmt::format("At the end {} is still {}", step.host, doing), step.from};
+  const auto is_away = [&](const Event& event) { return keeps_away(evidence, event, step.host); };
+  if (step.action != "remove" && std::ranges::any_of(evidence.events, is_away)) {
+    finding.text += ". The operation waits for it, as it is down or cut off.";
+  } else if (step.action == "restart") {
+    foresee_restart(evidence, finding);
+  } else if (step.streaming_from && step.streamed > Bytes()) {
     const Seconds more =
         (evidence.end() - *step.streaming_from) * (step.to_stream / step.streamed - 1);
     finding.to = evidence.end() + more;
     finding.text +=
-        fmt::format("{} of {} has been streamed, and the rest needs about {}. {}, or `duration`.",
+        fmt::format(". {} of {} has been streamed, and the rest needs about {}. {}, or `duration`.",
                     readable(step.streamed), readable(step.to_stream), spoken(more), stream_faster);
   } else {
-    finding.text += "Raise `duration` to see the operation end. It waits for a node that is down.";
+    finding.text += ". Nothing has been streamed yet. Raise `duration` to see the operation end.";
   }
   return finding;
 }

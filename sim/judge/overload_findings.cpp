@@ -70,9 +70,8 @@ Seconds round_duration(Seconds least) {
 
 Charge too_short(const Evidence& evidence, const std::string& why, Seconds needed, bool grows) {
   const Seconds enough = round_duration(std::max(needed, 2 * evidence.end()));
-  const char* also = evidence.exact_fraction < 0.5 ? ", with `fidelity: exact`" : "";
   return {{FindingKind::too_short,
-           fmt::format("{}. A `duration` of about {} would tell{}.", why, spoken(enough), also),
+           fmt::format("{}. A `duration` of about {} would tell.", why, spoken(enough)),
            evidence.end(), enough},
           RunVerdict::inconclusive,
           grows};

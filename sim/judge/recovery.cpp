@@ -4,10 +4,43 @@
 #include <cmath>
 
 namespace spillway::judge {
+namespace {
+
+/// So many moments before an event show what is normal.
+constexpr std::size_t lead_up = 20;
+
+/// The last of the moments that show what is normal for an event at `time`. Traffic that an earlier
+/// event may have harmed does not, so events in close succession share the first one's.
+std::size_t last_normal_moment(const Evidence& evidence, Seconds time) {
+  const std::size_t before = evidence.moment_at(time);
+  const Seconds since = evidence.moments[before - std::min(before, lead_up)].time;
+  Seconds first = time;
+  for (const Event& event : evidence.events) {
+    const auto in_reach = [&](Seconds change) {
+      return change < time && change + echo_of_an_event(evidence.scenario) > since;
+    };
+    if (evidence.moment_at(event.at) > 0 &&
+        (in_reach(event.at) || in_reach(event.at + event.duration)))
+      first = std::min(first, event.at);
+  }
+  return first < time ? last_normal_moment(evidence, first) : before;
+}
+
+/// The first time from `time` on at which no outage or overload is going on.
+Seconds end_of_trouble(std::span<const Finding> findings, Seconds time) {
+  for (const Finding& found : findings) {
+    const Seconds to = found.to.value_or(Seconds::infinite());
+    const bool trouble = found.kind == FindingKind::outage || found.kind == FindingKind::overload;
+    if (trouble && found.from < time && time < to) return end_of_trouble(findings, to);
+  }
+  return time;
+}
+
+}  // namespace
 
 std::optional<Seconds> time_of_recovery(const Evidence& evidence, const Flow& all,
-                                        Stretch aftermath, Seconds ended) {
-  constexpr std::size_t lead_up = 20;
+                                        std::span<const Finding> findings, Stretch aftermath,
+                                        Seconds ended) {
   const std::vector<Moment>& moments = evidence.moments;
   const std::size_t before = evidence.moment_at(aftermath.from);
   const std::size_t last = evidence.moment_at(aftermath.to);
@@ -17,16 +50,17 @@ std::optional<Seconds> time_of_recovery(const Evidence& evidence, const Flow& al
     return Counts().plus(all.counts[i].plus(all.counts[i - 1], -1), 1 / interval.value());
   };
 
-  const std::size_t first = before - std::min(before, lead_up) + 1;
+  const std::size_t normal = last_normal_moment(evidence, aftermath.from);
+  const std::size_t first = normal - std::min(normal, lead_up) + 1;
   double most_pending = 0;
   double most_lost = 0;
   double slowest = HUGE_VAL;
   double pace = 0;
-  for (std::size_t i = first; i <= before; ++i) {
+  for (std::size_t i = first; i <= normal; ++i) {
     most_pending = std::max(most_pending, all.counts[i].pending());
     most_lost = std::max(most_lost, a_second(i).lost);
     slowest = std::min(slowest, a_second(i).completed);
-    pace += a_second(i).completed / static_cast<double>(before - first + 1);
+    pace += a_second(i).completed / static_cast<double>(normal - first + 1);
   }
   // Twice the recent worst, plus 50 ms of traffic, is beyond ordinary ups and downs.
   const double pending_limit = 2 * most_pending + 0.05 * pace + 5;
@@ -44,7 +78,8 @@ std::optional<Seconds> time_of_recovery(const Evidence& evidence, const Flow& al
     // A rate is of the interval before its moment, but a level still holds at it.
     recovered = moments[piled_up ? i + 1 : i].time;
   }
-  return recovered;
+  const Seconds clear = end_of_trouble(findings, recovered);
+  return clear <= moments[last].time ? std::optional(clear) : std::nullopt;
 }
 
 std::optional<Seconds> time_of_repair(const Evidence& evidence, Stretch aftermath) {

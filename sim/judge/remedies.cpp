@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "spillway/sim/judge/bottleneck.hpp"
+
 namespace spillway::judge {
 namespace {
 
@@ -99,10 +101,9 @@ std::string remedy_for(const Evidence& evidence, const ResourceUse& use) {
 }
 
 std::optional<Imbalance> imbalance_of(const Evidence& evidence, const BoltSpec& bolt) {
-  constexpr double busy = 0.5;
   const storm::ComponentResults* results =
       evidence.storm ? find_named(evidence.storm->components, bolt.name) : nullptr;
-  if (results == nullptr || !(results->capacity >= busy)) return std::nullopt;
+  if (results == nullptr || !(results->capacity >= half_busy)) return std::nullopt;
   const auto idle = static_cast<std::size_t>(std::ranges::count_if(
       results->capacity_by_task, [&](double share) { return share < results->capacity / 4; }));
   if (2 * idle < results->parallelism) return std::nullopt;

@@ -13,25 +13,15 @@
 namespace spillway::judge {
 namespace {
 
-/// At the run's end.
-bool keeps_a_node_away(const Evidence& evidence, const Event& event) {
-  const bool in_force = event.at < evidence.end() && event.at + event.duration >= evidence.end();
-  if (!in_force || !(event.takes_hosts_down() || event.isolate)) return false;
-  // Nodes that an event added are among its `nodes`.
-  return !event.nodes.empty() ||
-         std::ranges::any_of(evidence.scenario.platform.hosts_in(event.hosts),
-                             [&](const HostSpec* host) {
-                               return std::ranges::count(evidence.ring->nodes, host->name,
-                                                         &cassandra::NodeResults::host) > 0;
-                             });
-}
-
 std::string outlook_for_hints(const Evidence& evidence, Finding& finding) {
   const auto hints = [](const Moment& moment) { return moment.ring.hints_pending; };
   const auto top = std::ranges::max_element(evidence.moments, {}, hints);
   const double left = hints(evidence.moments.back());
   for (const Event& event : evidence.events) {
-    if (!keeps_a_node_away(evidence, event)) continue;
+    const auto is_away = [&](const cassandra::NodeResults& node) {
+      return keeps_away(evidence, event, node.host);
+    };
+    if (std::ranges::none_of(evidence.ring->nodes, is_away)) continue;
     return fmt::format(", because {} {} still {}. Hints are kept for `cassandra.max_hint_window`.",
                        event.subject(), event.hosts.size() > 1 ? "are" : "is",
                        event.isolate ? "cut off" : "down");
@@ -62,7 +52,9 @@ void find_lagging_replicas(const Evidence& evidence, Charges& charges) {
                                             [](const Moment& it) { return it.ring.dropped > 0; });
     charges.push_back(
         {{FindingKind::overload, cause_of_delay(evidence, stretch).of(effect), first->time},
-         RunVerdict::degraded});
+         RunVerdict::degraded,
+         false,
+         last.ring.dropped});
   }
 
   if (last.ring.hints_pending < 1) return;

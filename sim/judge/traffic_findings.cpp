@@ -56,6 +56,15 @@ bool keeps_returning(const Evidence& evidence, std::vector<Stretch> losses) {
   return evidence.end() - losses.back().to <= 2 * longest_gap;
 }
 
+/// Whether any source lost more than its SLO allows in the stretch.
+bool loses_too_much(const Evidence& evidence, Stretch stretch) {
+  const Slo slo = evidence.scenario.slo.value_or(Slo());
+  return std::ranges::any_of(evidence.flows, [&](const Flow& flow) {
+    const Counts counts = evidence.counts_in(flow, stretch);
+    return counts.lost > slo.of(flow.name).loss.value_or(0) * counts.finished();
+  });
+}
+
 }  // namespace
 
 void find_outage(const Evidence& evidence, Charges& charges) {
@@ -97,12 +106,12 @@ void find_loss(const Evidence& evidence, Charges& charges) {
   const bool returns = keeps_returning(evidence, losses);
   const Counts at_the_end = evidence.counts_in(all, closing);
   const bool lasts = returns || at_the_end.lost >= 2;
-  const Counts lately =
-      returns ? evidence.counts_in(all, {last_event_change(evidence), closing.to}) : at_the_end;
+  const Stretch of_late = returns ? Stretch{last_event_change(evidence), closing.to} : closing;
+  const Counts lately = evidence.counts_in(all, of_late);
   const double share = lately.lost / std::max(lately.finished(), 1.0);
-  const double allowed = evidence.scenario.slo ? evidence.scenario.slo->loss.value_or(0) : 0;
+  const bool too_much = lasts && loses_too_much(evidence, of_late);
   const bool sheds = at_the_end.overflowed >= 1;
-  const bool unstable = sheds || (lasts && !all.closed_loop && share > std::max(allowed, 0.01));
+  const bool unstable = sheds || (too_much && !all.closed_loop && share > 0.01);
 
   const Counts& total = all.counts.back();
   const std::string how_many = fmt::format("{} of messages ({}) are lost",
@@ -117,11 +126,11 @@ void find_loss(const Evidence& evidence, Charges& charges) {
   const Stretch worst = std::ranges::max(losses, {}, [&](Stretch stretch) {
     return std::pair(stretch.to > recent, evidence.counts_in(all, stretch).lost);
   });
-  charges.push_back(
-      {{FindingKind::loss, cause_of_loss(evidence, worst).of(effect), whole.from,
-        lasts || sheds ? std::nullopt : std::optional(whole.to)},
-       unstable || (lasts && share > allowed) ? RunVerdict::not_held : RunVerdict::degraded,
-       unstable});
+  charges.push_back({{FindingKind::loss, cause_of_loss(evidence, worst).of(effect), whole.from,
+                      lasts || sheds ? std::nullopt : std::optional(whole.to)},
+                     unstable || too_much ? RunVerdict::not_held : RunVerdict::degraded,
+                     unstable,
+                     total.lost});
 }
 
 }  // namespace spillway::judge

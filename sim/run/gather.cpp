@@ -42,7 +42,8 @@ TimeSpent time_spent(const Ledger& ledger) {
   return spent;
 }
 
-std::vector<EventResults> events(const judge::Evidence& evidence) {
+std::vector<EventResults> events(const judge::Evidence& evidence,
+                                 std::span<const Finding> findings) {
   const std::vector<Event>& events = evidence.events;
   const judge::Flow all = evidence.total();
   std::vector<EventResults> described;
@@ -68,7 +69,7 @@ std::vector<EventResults> events(const judge::Evidence& evidence) {
     for (const Event& later : events) {
       if (later.at > since) aftermath.to = std::min(aftermath.to, later.at);
     }
-    if (const auto recovered = judge::time_of_recovery(evidence, all, aftermath, end)) {
+    if (const auto recovered = judge::time_of_recovery(evidence, all, findings, aftermath, end)) {
       entry.time_to_recover = std::max(*recovered - since, Seconds());
     }
     const std::optional<Seconds> repaired = judge::time_of_repair(evidence, aftermath);
@@ -82,41 +83,25 @@ std::vector<EventResults> events(const judge::Evidence& evidence) {
   return described;
 }
 
-/// The 99th percentile after the warm-up, if a message that is lost takes for ever.
-static Seconds p99_with_the_lost(const Ledger& ledger) {
-  Tally tally;
-  LatencyHistogram histogram;
-  for (const Ledger::Account& account : ledger.accounts()) {
-    tally += account.balance().tally - account.in_warmup;
-    histogram.add(account.latency);
-  }
-  const auto completed = static_cast<double>(tally.completed);
-  const double rank = 0.99 * (completed + static_cast<double>(tally.lost())) / completed;
-  return rank <= 1 ? histogram.quantile(rank) : Seconds::infinite();
-}
-
-SloResults slo(const Slo& slo, const Traffic& traffic, const Ledger& ledger,
-               const judge::Evidence& evidence) {
-  SloResults judged{slo.p99, slo.loss};
-  if (slo.p99) {
-    // The percentile knows only of what completed, and an outage may have let little complete.
-    const double overdue = judge::pending_older_than(evidence, *slo.p99);
-    const bool stuck = overdue > 0.01 * static_cast<double>(traffic.messages.offered);
-    const Seconds p99 = slo.loss ? traffic.latency.p99 : p99_with_the_lost(ledger);
-    if (!(p99 <= *slo.p99) || stuck) judged.missed.emplace_back("p99");
-  }
-  if (slo.loss && traffic.loss_fraction > *slo.loss) judged.missed.emplace_back("loss");
-  if (slo.lag) {
-    judged.lag = slo.lag;
-    judged.longest_lag = judge::longest_lag(evidence);
-    if (judged.longest_lag > slo.lag) judged.missed.emplace_back("lag");
-  }
-  judged.disk_fraction = slo.disk;
-  if (slo.disk && evidence.ring && disk_share_within(*evidence.ring, Seconds()) > *slo.disk) {
-    judged.missed.emplace_back("disk");
-  }
+SloResults slo(const Slo& slo, const judge::Evidence& evidence) {
+  SloResults judged{.p99 = slo.p99,
+                    .loss_fraction = slo.loss,
+                    .missed = judge::missed_limits(evidence, slo),
+                    .time_missed = judge::time_missed(evidence, slo),
+                    .lag = slo.lag,
+                    .disk_fraction = slo.disk};
   judged.met = judged.missed.empty();
-  judged.time_missed = judge::time_missed(evidence, slo);
+  if (slo.lag) judged.longest_lag = judge::longest_lag(evidence);
+  const std::vector<judge::Standing> standings = judge::standings(evidence, slo);
+  for (const judge::Flow& flow : evidence.flows) {
+    const SourceSlo limits = slo.of(flow.name);
+    SourceSloResults source{limits.p99, limits.loss};
+    for (const judge::Standing& standing : standings) {
+      if (standing.source == flow.name && standing.missed())
+        source.missed.push_back(standing.limit);
+    }
+    judged.sources.emplace_back(flow.name, std::move(source));
+  }
   return judged;
 }
 

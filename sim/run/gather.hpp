@@ -13,8 +13,8 @@ namespace spillway::gather {
 [[nodiscard]] Latency latency(const LatencyHistogram& histogram);
 [[nodiscard]] Traffic traffic(std::span<const Ledger::Account* const> accounts, Seconds measured);
 [[nodiscard]] TimeSpent time_spent(const Ledger& ledger);
-[[nodiscard]] std::vector<EventResults> events(const judge::Evidence& evidence);
-[[nodiscard]] SloResults slo(const Slo& slo, const Traffic& traffic, const Ledger& ledger,
-                             const judge::Evidence& evidence);
+[[nodiscard]] std::vector<EventResults> events(const judge::Evidence& evidence,
+                                               std::span<const Finding> findings);
+[[nodiscard]] SloResults slo(const Slo& slo, const judge::Evidence& evidence);
 
 }  // namespace spillway::gather

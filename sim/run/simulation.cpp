@@ -16,17 +16,23 @@
 namespace spillway {
 namespace {
 
-FastForward::Plan plan_skipping(const Scenario& scenario) {
+FastForward::Plan plan_skipping(const Scenario& scenario, const Ledger& ledger) {
   const auto hosts = static_cast<double>(scenario.platform.hosts.size());
   std::vector<Seconds> events;
   events.reserve(scenario.events.size());
   for (const Event& event : scenario.events) events.push_back(event.at);
+  std::vector<Seconds> p99_limits;
+  for (const Ledger::Account& account : ledger.accounts()) {
+    p99_limits.push_back(
+        scenario.slo.value_or(Slo()).of(account.name).p99.value_or(Seconds::infinite()));
+  }
   return {.batch_messages = std::max(1500.0, 50 * hosts),
           .cycle = scenario.longest_cycle(),
           .shortest_jump = std::min(timeline_interval(scenario.duration), seconds(4)) / 2,
           .end_of_run = scenario.duration,
           .events = std::move(events),
-          .exact_during = scenario.exact_during};
+          .exact_during = scenario.exact_during,
+          .p99_limits = std::move(p99_limits)};
 }
 
 }  // namespace
@@ -45,8 +51,9 @@ Simulation::Simulation(const Scenario& scenario, Progress progress)
   ledger_.slowest().keep(scenario.traced);
   start_subsystems();
   cassandra::Subsystem* const ring = cassandra_ ? &*cassandra_ : nullptr;
-  events_.emplace(engine_, scenario.events, ring, storm_ ? &*storm_ : nullptr);
-  witness_.emplace(scenario, engine_, ledger_, *events_, ring);
+  storm::Subsystem* const storm = storm_ ? &*storm_ : nullptr;
+  events_.emplace(engine_, scenario.events, ring, storm);
+  witness_.emplace(scenario, engine_, ledger_, *events_, ring, storm);
   phases_.emplace(scenario, engine_, ledger_, *events_);
   if (scenario.fidelity == Fidelity::automatic) start_skipping();
 
@@ -80,7 +87,7 @@ void Simulation::enlist(Part& part) {
 void Simulation::start_skipping() {
   if (std::ranges::any_of(skippables_, std::logical_not())) return;
   fast_forward_.emplace(engine_, ledger_, SkippableParts(std::move(skippables_)),
-                        plan_skipping(scenario_));
+                        plan_skipping(scenario_, ledger_));
 }
 
 void Simulation::start_subsystems() {
@@ -106,6 +113,7 @@ void Simulation::start_measuring() {
   engine_.slow_state().catch_up();
   measuring_since_ = engine_.calendar().now();
   ledger_.start_measuring();
+  witness_->start_measuring();
   for (Meter& meter : engine_.meters()) {
     busy_in_warmup_.push_back(meter.busy());
     overhead_in_warmup_.push_back(meter.overhead());
@@ -209,8 +217,8 @@ void Simulation::pass_judgement() {
   summary.bottleneck =
       judge::find_bottleneck(summary.resources, judge::has_filled_a_disk(evidence));
   summary.peak = judge::find_peak(evidence);
-  if (scenario_.slo) summary.slo = gather::slo(*scenario_.slo, summary, ledger_, evidence);
-  summary.events = gather::events(evidence);
+  if (scenario_.slo) summary.slo = gather::slo(*scenario_.slo, evidence);
+  summary.events = gather::events(evidence, summary.findings);
   gather_details(ledger_.slowest(), summary, evidence, result_.details);
 }
 

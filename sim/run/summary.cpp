@@ -77,11 +77,18 @@ void declare(Fields& fields, ResourceUse& use) {
                 Unit::fraction);
 }
 
+static void declare(Fields& fields, SourceSloResults& slo) {
+  fields.add_if_any("p99_s", slo.p99, "Its limit on p99.");
+  fields.add_if_any("loss_fraction", slo.loss_fraction, "Its limit on loss.", Unit::fraction);
+  fields.add("missed", slo.missed, "Its limits that did not hold.");
+}
+
 static void declare(Fields& fields, SloResults& slo) {
   fields.add_if_any("p99_s", slo.p99,
-                    "The limit on p99. It is also missed if over 1% of messages are still pending "
-                    "past it. With no limit on loss, lost messages count as late.");
-  fields.add_if_any("loss_fraction", slo.loss_fraction, "The limit on loss.", Unit::fraction);
+                    "The limit on each source's p99. Messages still pending past it count as late, "
+                    "and so do lost ones if there is no limit on loss.");
+  fields.add_if_any("loss_fraction", slo.loss_fraction, "The limit on each source's loss.",
+                    Unit::fraction);
   fields.add_if_any("lag_s", slo.lag, "The limit on lag.");
   fields.add_if_any("longest_lag_s", slo.longest_lag,
                     "With that limit, the longest wait at a source after the warm-up.");
@@ -91,6 +98,7 @@ static void declare(Fields& fields, SloResults& slo) {
   fields.add("missed", slo.missed, "The limits that did not hold, by their keys in `slo`.");
   fields.add_if_any("time_missed_s", slo.time_missed,
                     "For how long after the warm-up a limit was exceeded.");
+  fields.add_if(!slo.sources.empty(), "sources", slo.sources, "How each spout and stream fared.");
 }
 
 static void declare(Fields& fields, EventResults& event) {

@@ -14,39 +14,29 @@ constexpr double fewest_readings = 64;
 /// Beyond this, the rows of the timeline must do.
 constexpr double most_close_looks = 3000;
 
-judge::Counts counts_of(const Ledger::Account& account, Seconds now) {
-  const Tally tally = account.balance().tally;
-  judge::Counts counts{.offered = static_cast<double>(tally.offered),
-                       .completed = static_cast<double>(tally.completed),
-                       .lost = static_cast<double>(tally.lost()),
-                       .overflowed = static_cast<double>(tally.overflowed),
-                       .replayed = static_cast<double>(tally.replayed),
-                       .shed = static_cast<double>(tally.shed)};
-  for (const BufferedSource* source : account.sources) {
-    if (source->arrivals()) counts.expected += source->arrivals()->expected_by(now);
-  }
-  return counts;
-}
-
 }  // namespace
 
 Witness::Witness(const Scenario& scenario, Engine& engine, Ledger& ledger, Events& events,
-                 const cassandra::Subsystem* ring)
+                 const cassandra::Subsystem* ring, storm::Subsystem* storm)
     : engine_(engine),
       ledger_(ledger),
       events_(events),
       ring_(ring),
+      storm_(storm),
       evidence_{scenario, {{}}, {}, {}, {{}}},
+      late_(ledger.accounts().size()),
       shortest_(std::min(timeline_interval(scenario.duration), seconds(1)) / 2) {
-  for (const Ledger::Account& account : ledger.accounts()) {
+  for (std::size_t i = 0; i < late_.size(); ++i) {
+    const Ledger::Account& account = ledger.accounts()[i];
     evidence_.flows.push_back({account.name, !account.sources.front()->arrivals(), {{}}});
+    const std::optional<Seconds> limit = scenario.slo.value_or(Slo()).of(account.name).p99;
+    if (!limit) continue;
+    ledger.observe(i, [this, i, limit = *limit](Seconds waited, Seconds served, double count) {
+      if (waited + served > limit) late_[i] += count;
+    });
   }
-  if (scenario.slo && scenario.slo->p99) {
-    ledger.observe(
-        [this, limit = *scenario.slo->p99](Seconds waited, Seconds served, double count) {
-          if (waited + served > limit) late_ += count;
-        });
-  }
+  if (timeline_interval(scenario.duration) > seconds(1))
+    look_at_next_turn_of_load(most_close_looks);
   events.on_change([this, last = Seconds::infinite()](std::size_t, bool) mutable {
     const Seconds now = engine_.calendar().now();
     if (std::exchange(last, now) != now) look_closely();
@@ -72,6 +62,42 @@ void Witness::look_closely() {
   }
 }
 
+/// So can a burst and its backlog, which is highest when the burst ends.
+void Witness::look_at_next_turn_of_load(double looks_left) {
+  const Seconds earliest = engine_.calendar().now() + shortest_;
+  Seconds next = Seconds::infinite();
+  for (const BufferedSource& source : ledger_.sources()) {
+    if (source.arrivals()) next = std::min(next, source.arrivals()->next_change_after(earliest));
+  }
+  if (looks_left < 1 || next >= evidence_.scenario.duration) return;
+  engine_.calendar().at(next, [this, looks_left] {
+    engine_.slow_state().catch_up();
+    observe();
+    look_at_next_turn_of_load(looks_left - 1);
+  });
+}
+
+judge::Counts Witness::counts_of(std::size_t account, Seconds now) const {
+  const Tally tally = ledger_.accounts()[account].balance().tally;
+  judge::Counts counts{.offered = static_cast<double>(tally.offered),
+                       .completed = static_cast<double>(tally.completed),
+                       .lost = static_cast<double>(tally.lost()),
+                       .overflowed = static_cast<double>(tally.overflowed),
+                       .replayed = static_cast<double>(tally.replayed),
+                       .shed = static_cast<double>(tally.shed),
+                       .late = late_[account]};
+  for (const BufferedSource* source : ledger_.accounts()[account].sources) {
+    if (source->arrivals()) counts.expected += source->arrivals()->expected_by(now);
+  }
+  return counts;
+}
+
+void Witness::start_measuring() {
+  for (std::size_t i = 0; i < evidence_.flows.size(); ++i) {
+    evidence_.flows[i].in_warmup = counts_of(i, engine_.calendar().now());
+  }
+}
+
 void Witness::observe() {
   const Seconds now = engine_.calendar().now();
   const Scenario& scenario = evidence_.scenario;
@@ -86,10 +112,10 @@ void Witness::observe() {
 void Witness::note(Seconds now) {
   ledger_.audit();
   evidence_.moments.push_back(
-      {now, late_, ring_ != nullptr ? ring_->condition() : cassandra::Condition()});
+      {now, ring_ != nullptr ? ring_->condition() : cassandra::Condition()});
   evidence_.moments.back().lag = ledger_.take_longest_lag();
   for (std::size_t i = 0; i < evidence_.flows.size(); ++i) {
-    evidence_.flows[i].counts.push_back(counts_of(ledger_.accounts()[i], now));
+    evidence_.flows[i].counts.push_back(counts_of(i, now));
   }
 }
 
@@ -126,6 +152,7 @@ const judge::Evidence& Witness::conclude(const RunResult& result) {
   evidence_.unsampled = summary.fidelity.unsampled;
   evidence_.ring = summary.cassandra;
   evidence_.storm = summary.storm;
+  evidence_.ends_rebalancing = storm_ != nullptr && storm_->cluster().rebalancing();
   evidence_.events = events_.as_they_went();
   return evidence_;
 }

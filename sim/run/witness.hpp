@@ -11,19 +11,23 @@ namespace spillway {
 /// Gathers the evidence on which a run is judged.
 class Witness {
  public:
-  /// `ring` is null without Cassandra. Every source must exist already.
+  /// `ring` and `storm` are null if the scenario has none. Every source must exist already.
   Witness(const Scenario& scenario, Engine& engine, Ledger& ledger, Events& events,
-          const cassandra::Subsystem* ring);
+          const cassandra::Subsystem* ring, storm::Subsystem* storm);
   Witness(const Witness&) = delete;
   Witness& operator=(const Witness&) = delete;
 
   /// Audits the ledger, and notes how things stand. Any skip must have been caught up.
   void observe();
+  /// The warm-up has ended.
+  void start_measuring();
   /// The last observation, with what the run's results add.
   [[nodiscard]] const judge::Evidence& conclude(const RunResult& result);
 
  private:
   void look_closely();
+  void look_at_next_turn_of_load(double looks_left);
+  [[nodiscard]] judge::Counts counts_of(std::size_t account, Seconds now) const;
   void note(Seconds now);
   void read_meters(Seconds now);
 
@@ -31,10 +35,11 @@ class Witness {
   Ledger& ledger_;
   const Events& events_;
   const cassandra::Subsystem* ring_;
+  storm::Subsystem* storm_;
   judge::Evidence evidence_;
-  double late_ = 0;
-  int moments_unread_ = 0;  ///< Since the meters were last read.
-  Seconds shortest_;        ///< Between two moments: over a sliver of time, rates mean nothing.
+  std::vector<double> late_;  ///< Of each account.
+  int moments_unread_ = 0;    ///< Since the meters were last read.
+  Seconds shortest_;          ///< Between two moments: over a sliver of time, rates mean nothing.
 };
 
 }  // namespace spillway

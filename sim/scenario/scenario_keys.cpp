@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "spillway/io/text/limits.hpp"
@@ -26,12 +28,17 @@ void declare_stream(Keys& keys, StreamSpec& stream) {
   keys.optional("table", stream.table, "The table that they write or read.", table_name);
 }
 
+void declare_source_slo(Keys& keys, SourceSlo& slo) {
+  keys.optional("p99", slo.p99, "In place of `slo.p99`.").positive();
+  keys.optional("loss", slo.loss, "In place of `slo.loss`.", fraction);
+}
+
 void declare_slo(Keys& keys, Slo& slo) {
-  keys.optional(
-          "p99", slo.p99,
-          "The highest 99th percentile of latency, over the messages of all sources together.")
+  keys.optional("p99", slo.p99, "The highest 99th percentile of latency, for each source.")
       .positive();
-  keys.optional("loss", slo.loss, "The largest share of messages lost.", fraction);
+  keys.optional("loss", slo.loss, "The largest share of each source's messages lost.", fraction);
+  keys.optional("sources", slo.sources, "Spouts and streams that have limits of their own.",
+                named(section(declare_source_slo)));
   keys.optional("lag", slo.lag, "The longest that any message may wait at its source.").positive();
   keys.optional("disk", slo.disk,
                 "The largest share of any Cassandra disk in use, compaction included.", fraction);
@@ -56,6 +63,19 @@ void check_clients(Reading& reading, const Scenario& scenario) {
   if (clients <= limits::clients) return;
   reading.error("streams", fmt::format("{} clients are more than the limit of {}",
                                        readable_count(clients), readable_count(limits::clients)));
+}
+
+void check_slo(Reading& reading, const Scenario& scenario) {
+  if (!scenario.slo) return;
+  std::vector<std::string> known;
+  if (scenario.storm) {
+    for (const SpoutSpec& spout : scenario.storm->spouts) known.push_back(spout.name);
+  }
+  for (const StreamSpec& stream : scenario.streams) known.push_back(stream.name);
+  for (const auto& [name, limits] : scenario.slo->sources) {
+    if (std::ranges::count(known, name) > 0) continue;
+    reading.error("slo.sources." + name, "is not a spout or a stream" + did_you_mean(name, known));
+  }
 }
 
 void check_times(Reading& reading, const Scenario& scenario) {
@@ -130,6 +150,7 @@ Shape describe_scenario() {
 void check_scenario(Reading& reading, Scenario& scenario) {
   check_times(reading, scenario);
   check_clients(reading, scenario);
+  check_slo(reading, scenario);
   if (!scenario.storm && scenario.streams.empty() && reading.sound("streams")) {
     reading.error("", "nothing sends messages; add `storm` or `streams`");
   }

@@ -42,16 +42,31 @@ TEST(FirstSentence, OfAHeldLoadNamesTheBusiestResourceAndPromisesNoHeadroom) {
   EXPECT_THAT(run_page(run).verdict, HasSubstr("b[0] (thread), 95% busy at the peak."));
 }
 
-TEST(FirstSentence, NamesASourceThatQuickOnesHide) {
+TEST(FirstSentence, GivesEachSourcesRateAndNamesOneThatMissesTheSlo) {
   RunResult run = steady_run();
-  run.summary.slo = SloResults{.p99 = milliseconds(50)};
-  SourceResults source;
-  source.messages.completed = 5000;
-  source.latency.p99 = milliseconds(1);
-  run.summary.sources = {{"reads", source}, {"orders", source}};
-  EXPECT_THAT(run_page(run).verdict, HasSubstr("is held, within the SLO;"));
-  run.summary.sources.back().second.latency.p99 = milliseconds(63);
-  EXPECT_THAT(run_page(run).verdict, HasSubstr("(the p99 of orders alone is 63 ms)"));
+  run.summary.sources = {{"reads", {{.offered = Rate(30)}}}, {"orders", {{.offered = Rate(70)}}}};
+  run.summary.slo = SloResults{.p99 = milliseconds(50),
+                               .met = false,
+                               .missed = {"p99"},
+                               .sources = {{"reads", {.missed = {"p99"}}}, {"orders", {}}}};
+  EXPECT_THAT(run_page(run).verdict,
+              ::testing::StartsWith("The load of 70/s from orders and 30/s from reads is held, "
+                                    "missing the SLO on p99 for reads;"));
+}
+
+TEST(FirstSentence, HoldsEverythingThatQualifiesAGoodVerdict) {
+  using enum FindingKind;
+  RunResult run = steady_run();
+  run.summary.slo = SloResults{.p99 = seconds(1)};
+  for (const FindingKind kind : {needs_repair, fewer_replicas, chance}) {
+    run.summary.findings = {{idle_executors, "Some idle."}, {kind, "It is so. Do this."}};
+    EXPECT_EQ(run_page(run).verdict, "The load of 100/s is held, within the SLO, but it is so.");
+    EXPECT_EQ(run_page(run).tone, Tone::caution);
+  }
+  run.summary.findings = {{hints_pending, "Hints wait."},
+                          {will_not_last, "Disks fill in a year.", seconds(365 * 86'400)}};
+  EXPECT_EQ(run_page(run).verdict,
+            "The load of 100/s is held for now, but hints wait; disks fill in a year.");
   EXPECT_EQ(run_page(run).tone, Tone::caution);
 }
 

@@ -15,7 +15,9 @@ namespace spillway {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::StartsWith;
 
@@ -209,6 +211,161 @@ TEST(Cases, ADiskThatReadsFillIsToldToReadFaster) {
                  {"events=null", "duration=30s", "cassandra.data=1TB",
                   "platform.groups.ring.disk.read=100kB/s", "streams.spans.operation=read"});
   EXPECT_THAT(run.findings.at(0).text, HasSubstr("`platform.groups.ring.disk.read`"));
+}
+
+TEST(Cases, EachSourceHasItsOwnP99) {
+  // A QUORUM of six needs a replica in the other datacenter, 70 ms there and back.
+  const Case run("slow-reads", {"duration=10s"});
+  EXPECT_LT(run.latency.p99, milliseconds(20));
+  EXPECT_THAT(run.slo.value().missed, ElementsAre("p99"));
+  EXPECT_THAT(find_named(run.slo.value().sources, "ingest")->missed, IsEmpty());
+  EXPECT_THAT(find_named(run.slo.value().sources, "dashboard")->missed, ElementsAre("p99"));
+  EXPECT_NEAR(run.slo.value().time_missed.value().value(), 8, 0.5);
+  EXPECT_THAT(run.page.verdict, AllOf(HasSubstr("missing the SLO on p99 for dashboard"),
+                                      HasSubstr("/s from ingest and "), Not(HasSubstr("chance"))));
+  EXPECT_EQ(testing::run_spillway({"run", case_file("slow-reads")}).status, 3);
+
+  const Case own("slow-reads", {"duration=10s", "slo.sources.dashboard.p99=100ms"});
+  EXPECT_TRUE(own.slo.value().met);
+  EXPECT_EQ(own.slo.value().time_missed, Seconds());
+  EXPECT_THAT(testing::run_spillway(
+                  {"check", case_file("slow-reads"), "--set", "slo.sources.dashbord.p99=1s"})
+                  .err,
+              HasSubstr(R"(did you mean "dashboard"?)"));
+}
+
+TEST(Cases, EachSourceHasItsOwnLoss) {
+  // All of the dashboard's rows are too large, and they are 0.6% of all messages.
+  const std::vector<std::string> settings{"duration=4s", "slo={p99: 1s, loss: 1%}",
+                                          "streams.dashboard={operation: write, size: 20MB}"};
+  const Case run("slow-reads", settings);
+  EXPECT_LT(run.loss_fraction, 0.01);
+  EXPECT_THAT(run.slo.value().missed, ElementsAre("loss"));
+  EXPECT_EQ(run.verdict, RunVerdict::not_held);
+}
+
+TEST(Cases, ASourceWithNoMessagesMissesNothingAndOneWithFewIsChance) {
+  const auto with = [](const std::string& rate, const std::string& limit) {
+    return Case("slow-reads", {"duration=6s", "streams.dashboard.arrivals=periodic",
+                               "streams.dashboard.rate=" + rate, "slo.p99=" + limit});
+  };
+  const Case none = with("[{at: 1h, rate: 1/s}]", "20ms");
+  EXPECT_TRUE(none.slo.value().met);
+  EXPECT_EQ(none.finding(FindingKind::chance).text, "none");
+  EXPECT_THAT(with("1/s", "20ms").page.verdict, HasSubstr("missing the SLO may be chance"));
+  const Case met = with("1/s", "1s");
+  EXPECT_THAT(met.page.verdict, HasSubstr("meeting the SLO may be chance"));
+  EXPECT_EQ(met.page.tone, report::Tone::caution);
+}
+
+TEST(Cases, ADrainedRestartLosesNoWrite) {
+  // Two of three replicas answer throughout.
+  for (const std::string seed : {"1", "2", "3"}) {
+    const Case run("rolling-restart", {"duration=42s", "warmup=1s", "events[0].at=2s",
+                                       "fidelity=exact", "seed=" + seed});
+    EXPECT_EQ(run.messages.lost, 0) << seed;
+    EXPECT_EQ(run.finding(FindingKind::needs_repair).text, "none");
+  }
+}
+
+TEST(Cases, ARestartThatOutlastsTheRunSaysHowLongItTakes) {
+  // Each of three nodes announces its stop for 2 s and starts for 40 s, and may flush for 1 s.
+  for (const std::string duration : {"50s", "100s"}) {
+    const Case run("rolling-restart", {"cassandra.startup_time=40s", "streams.w.rate=100/s",
+                                       "events[0].wait_for_hints=false", "duration=" + duration});
+    const auto unfinished = std::ranges::find_if(
+        run.findings, [](const Finding& it) { return it.text.starts_with("At the end ring-"); });
+    ASSERT_NE(unfinished, run.findings.end());
+    EXPECT_THAT(unfinished->text, AllOf(HasSubstr("whole restart of 3"), Not(HasSubstr("down"))));
+    EXPECT_NEAR(unfinished->to.value().value(), 30 + 3 * 42.5, 2);
+  }
+}
+
+TEST(Cases, WritesPastTheHintWindowNeedRepair) {
+  // Each write has one replica in the rack, which gets no hints in the last of its four hours away.
+  const Case run("hint-window", {"load=0.1x", "cassandra.tables.t.data=1GB"});
+  std::int64_t missed = 0;
+  for (const cassandra::NodeResults& node : run.cassandra.value().nodes) {
+    EXPECT_EQ(node.missed_writes > 0, node.rack == "a") << node.host;
+    missed += node.missed_writes;
+  }
+  EXPECT_NEAR(static_cast<double>(missed), 4480 * 3600, 0.02 * 4480 * 3600);
+  EXPECT_THAT(run.page.verdict,
+              AllOf(HasSubstr("million writes are missing on ring/a"), HasSubstr("repair")));
+  EXPECT_THAT(run.page.findings.at(0), HasSubstr("nodetool repair"));
+  EXPECT_THAT(as_text(run.page), Not(HasSubstr("consistency")));
+}
+
+TEST(Cases, WritesThatNoHintCoversNeedRepair) {
+  // 20 writes a second for 60 s.
+  const Case run("rack-hints", {"cassandra.hinted_handoff_enabled=false"});
+  EXPECT_NEAR(static_cast<double>(run.cassandra.value().nodes[0].missed_writes), 1200, 120);
+  EXPECT_THAT(run.page.verdict, HasSubstr("writes are missing on ring-0"));
+  EXPECT_EQ(run.page.tone, report::Tone::caution);
+  EXPECT_EQ(Case("rack-hints").finding(FindingKind::needs_repair).text, "none");
+}
+
+TEST(Cases, NoMoreHintsArePendingThanWereWritten) {
+  for (const std::string seed : {"1", "2", "3"}) {
+    const cassandra::Results ring =
+        Case("hint-window", {"load=0.1x", "cassandra.tables.t.data=1GB", "duration=5min",
+                             "events[0].at=0s", "seed=" + seed})
+            .cassandra.value();
+    EXPECT_EQ(ring.hints_pending, ring.hinted);
+  }
+}
+
+TEST(Cases, MoreNodesAreNoRemedyForAHotPartition) {
+  for (const std::string operation : {"read", "write"}) {
+    const Case run("hot-read", {"duration=7s", "streams.hot.operation=" + operation});
+    EXPECT_THAT(run.finding(FindingKind::hot_partition).text, HasSubstr("`streams.hot.keys`"));
+    EXPECT_THAT(run.page.verdict, HasSubstr("hot partition"));
+    EXPECT_THAT(as_text(run.page), Not(HasSubstr("ring.count")));
+  }
+  const Case spread("hot-read", {"duration=7s", "streams.hot.keys.uniform=100000",
+                                 "platform.groups.ring={count: 3, cores: 1}"});
+  EXPECT_EQ(spread.verdict, RunVerdict::not_held);
+  EXPECT_THAT(as_text(spread.page), Not(HasSubstr("hot partition")));
+}
+
+TEST(Cases, AnOutageNamesTheRebalanceBehindIt) {
+  const testing::ScratchFolder folder;
+  const std::filesystem::path controller = folder.path() / "controller.py";
+  write_atomically(controller, R"(import json, sys
+for count, line in enumerate(sys.stdin):
+    print(json.dumps({"scale": [{"component": "a", "executors": 2}]} if count == 3 else {}), flush=True)
+)");
+  // The spouts stop for 40 s, so the shorter run ends within the rebalance.
+  for (const std::string duration : {"32s", "120s"}) {
+    const auto run = testing::run_spillway(
+        {"run", case_file("stable-at-103-percent"), "--controller",
+         "python3 " + controller.string(), "--set", "storm.spouts.in.rate=50/s", "--set",
+         "storm.bolts.a.tasks=2", "--set", "duration=" + duration});
+    EXPECT_THAT(run.out, AllOf(HasSubstr("because a controller rebalances the topology"),
+                               Not(HasSubstr("Raise"))))
+        << run.err;
+  }
+}
+
+TEST(Cases, TrafficIsNotNormalDuringAnEarlierEventsOutage) {
+  const Case run("event-in-an-outage");
+  EXPECT_EQ(run.events.at(3).time_to_recover, std::nullopt);
+  EXPECT_THAT(as_text(run.page), Not(HasSubstr("normal at once")));
+}
+
+TEST(Cases, ABurstIsSeenBetweenTheRowsOfALongRun) {
+  // The timeline has a row every 100 s. 2,000 pile up in 10 s, and are gone 20 s later.
+  const Case run("stable-at-103-percent", {"duration=24h",
+                                           "storm.spouts.in.rate=[{at: 0s, rate: 1/s}, "
+                                           "{at: 1010s, rate: 300/s}, {at: 1020s, rate: 1/s}]"});
+  EXPECT_EQ(run.verdict, RunVerdict::degraded);
+  EXPECT_NEAR(run.finding(FindingKind::overload).from.value(), 1010, 2);
+}
+
+TEST(Cases, SkippingMeasuresALoadNearCapacityWellEnoughToJudgeIt) {
+  const Case run("stable-at-103-percent", {"storm.spouts.in.rate=97/s", "duration=10h"});
+  EXPECT_LT(run.fidelity.exact_fraction, 0.5);
+  EXPECT_EQ(run.verdict, RunVerdict::held);
 }
 
 }  // namespace

@@ -132,6 +132,26 @@ TEST_F(Judging, LossThatGoesOnIsNotHeld) {
   EXPECT_FALSE(losing(always(50)).stable);
 }
 
+TEST_F(Judging, AVerdictOnAHandfulOfMessagesIsChance) {
+  const auto kinds_if_losing = [&](double count) {
+    std::vector<FindingKind> kinds;
+    const auto lost = [=](int at) { return at == 20 ? count : 0; };
+    for (const Finding& found : weigh(fluid("500/s", always(1000), lost)).findings)
+      kinds.push_back(found.kind);
+    return kinds;
+  };
+  // With a mean of 2, one seed in seven loses none. With a mean of 30, no seed does.
+  EXPECT_THAT(kinds_if_losing(2), ::testing::ElementsAre(FindingKind::loss, FindingKind::chance));
+  EXPECT_THAT(kinds_if_losing(30), ::testing::ElementsAre(FindingKind::loss));
+}
+
+TEST_F(Judging, AnIdleResourceGetsNoRemedy) {
+  const auto stalling = [](int second) { return second > 30 && second <= 50 ? 0 : 100'000; };
+  const std::string text = weigh(fluid("500/s", stalling)).findings.at(0).text;
+  EXPECT_THAT(text, HasSubstr("--trace"));
+  EXPECT_THAT(text, ::testing::Not(HasSubstr("serve")));
+}
+
 TEST_F(Judging, WhatSkippingNeverSawIsSaid) {
   Evidence evidence = fluid("500/s", always(1000));
   evidence.unsampled = {"messages that fail or time out"};
@@ -144,13 +164,13 @@ TEST_F(Judging, TheSloIsMissedWhileMessagesAreOverdue) {
   // 10,000 pile up by 50 s and are gone by 70 s. Some are over 2 s old from 33 s until 67 s.
   const Evidence evidence = stopped_between(30, 50);
   EXPECT_EQ(time_missed(evidence, {.p99 = seconds(2)}), seconds(35));
-  EXPECT_EQ(pending_older_than(stopped_between(90, 100), seconds(2)), 4000);
+  EXPECT_EQ(standings(stopped_between(90, 100), {.p99 = seconds(2)}).at(0).beyond, 4000);
 }
 
 TEST_F(Judging, RecoveryComesWhenTheBacklogIsGone) {
   const Evidence evidence = stopped_between(30, 50);
   const auto recovery = [&](double from, double to) {
-    return time_of_recovery(evidence, evidence.total(), {seconds(from), seconds(to)},
+    return time_of_recovery(evidence, evidence.total(), {}, {seconds(from), seconds(to)},
                             seconds(from + 20));
   };
   EXPECT_EQ(recovery(30, 100), seconds(70));
@@ -161,8 +181,9 @@ TEST_F(Judging, RecoveryComesWhenTheBacklogIsGone) {
 TEST_F(Judging, HarmAfterALongCalmIsNotTheEvents) {
   // Calm lasts for over two message timeouts, by when any lost tuple has been missed.
   const Evidence evidence = stopped_between(88, 92);
-  EXPECT_EQ(time_of_recovery(evidence, evidence.total(), {seconds(2), seconds(100)}, seconds(5)),
-            seconds(2));
+  EXPECT_EQ(
+      time_of_recovery(evidence, evidence.total(), {}, {seconds(2), seconds(100)}, seconds(5)),
+      seconds(2));
 }
 
 TEST(Bottleneck, IsTheCauseAndNotWhatFillsBehindIt) {

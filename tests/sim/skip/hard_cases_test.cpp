@@ -66,6 +66,24 @@ TEST(Skipping, KeepsTheTailOfRecurringPauses) {
   EXPECT_NEAR(summary["latency_s"]["p99"], 0.020, 0.005);
 }
 
+TEST(Skipping, SimulatesAllFromANodesReturnUntilItsHintsAreBeingReplayed) {
+  // Each holder looks for hints to send once in 10 s, and the effects take a write timeout to show.
+  const Json summary =
+      summary_of("rack-down", {"duration=600s", "load=0.1x", "platform.groups.ring.count=30",
+                               "events=[{at: 10s, for: 578s, hosts: ring-0, down: true}]"});
+  const Json until_return =
+      summary_of("rack-down", {"duration=588s", "load=0.1x", "platform.groups.ring.count=30",
+                               "events=[{at: 10s, for: 578s, hosts: ring-0, down: true}]"});
+  EXPECT_LT(exact_share(summary), 0.25);
+  EXPECT_NEAR(exact_share(summary) * 600 - exact_share(until_return) * 588, 12, 1);
+}
+
+TEST(Skipping, AgreesOnEachPhaseOfARollingRestart) {
+  const std::string restart =
+      testing::source_folder() / "tests/sim/judge/cases/rolling-restart.yaml";
+  EXPECT_LT(expect_agreement("A rolling restart", restart, {}), 0.5);
+}
+
 TEST(Skipping, LeavesBackgroundWorkOnlyWhatTrafficDoesNotUse) {
   // Traffic fills the node's one core, so flushes and compactions fall behind.
   const double share = expect_agreement(
