@@ -134,6 +134,26 @@ std::optional<Cause> out_of_memory(const Evidence& evidence, Stretch stretch) {
   return std::nullopt;
 }
 
+std::optional<Cause> stalled_worker(const Evidence& evidence, Stretch stretch) {
+  if (!evidence.storm) return std::nullopt;
+  const StormSpec& spec = *evidence.scenario.storm;
+  const std::vector<storm::Incident>& incidents = evidence.storm->incidents;
+  for (auto stall = incidents.begin(); stall != incidents.end(); ++stall) {
+    if (stall->what != "stalled" || stall->time > stretch.to) continue;
+    const auto end =
+        std::ranges::find(stall + 1, incidents.end(), stall->worker, &storm::Incident::worker);
+    if (end != incidents.end() && end->time + 2 * spec.message_timeout < stretch.from) continue;
+    return Cause{
+        fmt::format("a worker on {} stalls at {}: its connection to a silent host is full, and it "
+                    "sends to no other worker until TCP gives up",
+                    stall->host, spoken(stall->time)),
+        fmt::format("Lower `storm.max_spout_pending` until the connection cannot fill, or lower "
+                    "`storm.tcp_timeout` from {} with `net.ipv4.tcp_retries2`.",
+                    spoken(spec.tcp_timeout))};
+  }
+  return std::nullopt;
+}
+
 /// A rebalance stops the spouts for a message timeout, and then starts every worker anew.
 std::optional<Cause> rebalance(const Evidence& evidence, Stretch stretch) {
   if (!evidence.storm) return std::nullopt;
@@ -198,6 +218,7 @@ Cause cause_of_delay(const Evidence& evidence, Stretch stretch) {
   }
   const Counts counts = evidence.counts_in(evidence.total(), stretch);
   if (const auto cause = out_of_memory(evidence, stretch)) return *cause;
+  if (const auto cause = stalled_worker(evidence, stretch)) return *cause;
   if (const auto cause = error_heard(evidence, stretch, 0.01 * counts.offered)) return *cause;
 
   const std::optional<Cause> crashed = crash(evidence, stretch);
@@ -249,6 +270,7 @@ Cause cause_of_loss(const Evidence& evidence, Stretch stretch) {
   const double failed = counts.lost - counts.overflowed;
   if (const auto cause = error_heard(evidence, stretch, failed / 2)) return *cause;
   if (const auto cause = out_of_memory(evidence, stretch)) return *cause;
+  if (const auto cause = stalled_worker(evidence, stretch)) return *cause;
   if (auto cause = crash(evidence, stretch)) {
     if (evidence.storm)
       cause->remedy = "Storm replays only with `storm.ackers` and a spout's `replay`.";

@@ -49,6 +49,10 @@ class Collector {
   void restart();
   /// Only while the process is down.
   void move_to(Host& host) { host_ = &host; }
+  void resize(Heap heap) {
+    settings_.heap = heap;
+    restart();
+  }
 
   /// Starts the collections that are due. Call it after a jump.
   void review();

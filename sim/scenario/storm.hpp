@@ -95,18 +95,19 @@ struct StormSpec {
   std::optional<int> workers;          ///< By default one a host.
   std::optional<int> slots;            ///< Of each host. By default 4, or what `workers` need.
   std::optional<int> ackers;           ///< By default one a worker.
-  std::optional<Bytes> worker_memory;  ///< By default its share of its host's.
+  std::optional<Bytes> worker_memory;  ///< By default Storm's own.
   std::optional<int> queue_size;       ///< By default the version's.
   std::optional<int> max_spout_pending;
   std::optional<int> gc_threads;
   Seconds message_timeout = seconds(30);
   Seconds failure_detection = seconds(30);
+  Seconds tcp_timeout = seconds(924.6);  ///< Linux's, from ip-sysctl.rst.
   bool load_aware = true;
   BatchSpec batch;
   std::string codec = "none";
   int codec_threads = 1;
   std::vector<SpoutSpec> spouts;
-  std::vector<BoltSpec> bolts;
+  std::vector<BoltSpec> bolts;  ///< In the order of flow, and then of their names.
 
   /// Components are numbered with the spouts first.
   [[nodiscard]] const ComponentSpec& component(std::size_t index) const;

@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <regex>
 
 #include <fmt/core.h>
 
 #include "spillway/sim/scenario/sections.hpp"
+#include "spillway/sim/scenario/settings.hpp"
 #include "spillway/sim/scenario/table_keys.hpp"
 
 namespace spillway {
@@ -151,23 +151,50 @@ void declare_batch(Keys& keys, BatchSpec& batch) {
       .at_most(seconds(3600));
 }
 
+/// Puts the bolts in the order of flow: by the longest path from a spout, and then by name.
+void order_by_flow(StormSpec& storm) {
+  const storm::Topology topology = topology_of(storm);
+  if (!find_cycle(topology).empty()) return;
+  std::map<std::string, int> depth;
+  for (const std::size_t component : flow_order(topology)) {
+    if (component < storm.spouts.size()) continue;
+    const BoltSpec& bolt = storm.bolt_at(component);
+    for (const InputSpec& input : bolt.inputs)
+      depth[bolt.name] = std::max(depth[bolt.name], depth[input.from] + 1);
+  }
+  std::ranges::stable_sort(storm.bolts, {}, [&](const BoltSpec& bolt) { return depth[bolt.name]; });
+}
+
+/// Whether a release up to 0.2 resolved this section. Those wrote out every cost, and had no
+/// `tcp_timeout`, which later ones always write.
+bool resolved_by_an_old_release(const Keys& keys) {
+  const Node* base = find_key(keys.field().node(), "costs.extends");
+  return base != nullptr && base->text == "none" &&
+         find_key(keys.field().node(), "costs.tuple_cpu.origin") != nullptr &&
+         keys.given("codec_threads") && !keys.given("tcp_timeout");
+}
+
 /// WindowedBoltExecutor throws if a window's length and slide together pass the timeout.
-void check_windows(const Keys& keys, const StormSpec& storm) {
-  // Release 0.1 ran such windows, so the scenarios that it stored must still load. Unlike what
-  // people write, those spell out every default.
-  const bool stored = std::ranges::all_of(
-      std::array{"max_spout_pending", "failure_detection", "load_aware", "batch", "codec_threads"},
-      [&](const char* key) { return keys.given(key); });
+void check_windows(const Keys& keys, StormSpec& storm) {
   if (!keys.field().reading().sound(keys.field().path_of("message_timeout"))) return;
   for (const BoltSpec& bolt : storm.bolts) {
     if (!bolt.window || 2 * *bolt.window <= storm.message_timeout) continue;
     const std::string key = "bolts." + bolt.name + ".window";
+    const Seconds least = 2 * *bolt.window;
     const std::string cause = fmt::format(
         "Storm refuses a window of over half of `message_timeout`, which is {}, as a tuple is "
-        "acked up to two windows after it arrives; raise that to at least {}",
-        readable(storm.message_timeout), readable(2 * *bolt.window));
-    // Without ackers the timeout changes no result.
-    stored || storm.ackers == 0 ? keys.warn(key, cause) : keys.error(key, cause);
+        "acked up to two windows after it arrives",
+        readable(storm.message_timeout));
+    const std::string advice = "; raise that to at least " + readable(least);
+    if (storm.ackers == 0) {
+      keys.warn(key, cause + advice);  // The timeout then changes no result.
+    } else if (resolved_by_an_old_release(keys)) {
+      keys.warn(key, cause + "; this stored scenario runs with a timeout of " + readable(least));
+      storm.message_timeout = least;
+      keys.field().resolved.set("message_timeout", Node::scalar(exact_text(least)));
+    } else {
+      keys.error(key, cause + advice);
+    }
   }
 }
 
@@ -186,9 +213,10 @@ void declare_storm(Keys& keys, StormSpec& storm) {
   keys.optional("slots", storm.slots, "Workers that each host may run.")
       .between(1, most_tasks)
       .by_default("4, or as many as `workers` need");
-  keys.optional("worker_memory", storm.worker_memory, "A worker dies if its tuples outgrow this.")
+  keys.optional("worker_memory", storm.worker_memory,
+                "A worker's heap, as `-Xmx`. It dies if its tuples outgrow this.")
       .positive()
-      .by_default("its share of its host's memory");
+      .by_default("768MiB in 0.10; in 2, 128MiB for each of the worker's executors");
   keys.optional("gc_threads", storm.gc_threads, "The threads that share a garbage collection.")
       .between(1, 1024)
       .by_default("as the JVM sets it, from the host's cores");
@@ -206,6 +234,10 @@ void declare_storm(Keys& keys, StormSpec& storm) {
   keys.optional("failure_detection", storm.failure_detection,
                 "How long a worker's heartbeats must stop before it is replaced.")
       .at_least(milliseconds(1));
+  keys.optional("tcp_timeout", storm.tcp_timeout,
+                "How long TCP retries a host that does not answer. The default is the one that "
+                "Linux documents for `net.ipv4.tcp_retries2 = 15`.")
+      .at_most(seconds(86400));
   keys.optional("queue_size", storm.queue_size, "The slots in an executor's receive queue.")
       .at_least(1)
       .by_default("1024 in 0.10; 32768 in 2");
@@ -219,6 +251,7 @@ void declare_storm(Keys& keys, StormSpec& storm) {
       .between(1, 1024);
   keys.required("spouts", storm.spouts, "The sources.", named(section(declare_spout))).not_empty();
   keys.optional("bolts", storm.bolts, "The operators.", named(section(declare_bolt)));
+  order_by_flow(storm);
   check_windows(keys, storm);
 }
 

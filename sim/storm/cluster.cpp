@@ -14,6 +14,10 @@ namespace spillway::storm {
 namespace {
 
 constexpr std::int64_t most_records = 8'000'000;  // Of about 300 bytes each.
+// From defaults.yaml: worker.childopts in 0.10, and topology.component.resources.onheap.memory.mb,
+// which Nimbus adds up for each worker since 2.0.
+constexpr Bytes heap_of_a_worker = mebibytes(768);
+constexpr Bytes heap_for_an_executor = mebibytes(128);
 
 disco::Plan configured_codecs(const StormSpec& spec) {
   disco::Plan plan;
@@ -39,7 +43,7 @@ Cluster::Cluster(Engine& engine, const StormSpec& spec, Host* nimbus,
       sink_(sink) {
   topology_.components.push_back(spec.ackers_among(hosts_.size()));
   const Placement placement = spec.placement_among(hosts_.size());
-  add_workers(placement.host_of_worker);
+  add_workers(placement);
   add_tasks(new_source);
   start_executors(placement);
   SlowState& state = engine.slow_state();
@@ -49,15 +53,29 @@ Cluster::Cluster(Engine& engine, const StormSpec& spec, Host* nimbus,
   supervision_.emplace(*this);
 }
 
-void Cluster::add_workers(const std::vector<std::size_t>& host_of_worker) {
-  std::vector<double> workers_on(hosts_.size());
-  for (const std::size_t host : host_of_worker) ++workers_on[host];
+std::vector<Bytes> Cluster::heaps_for(const Placement& placement,
+                                      const std::vector<Host*>& hosts) const {
+  std::vector<double> executors_in(placement.host_of_worker.size());
+  for (const std::vector<std::size_t>& of_component : placement.worker_of_executor) {
+    for (const std::size_t worker : of_component) ++executors_in[worker];
+  }
+  std::vector<double> workers_on(hosts.size());
+  for (const std::size_t host : placement.host_of_worker) ++workers_on[host];
+  std::vector<Bytes> heaps;
+  for (const std::size_t host : placement.host_of_worker) {
+    const Bytes usual =
+        is_v2() ? heap_for_an_executor * executors_in[heaps.size()] : heap_of_a_worker;
+    const Bytes share = hosts[host]->spec().memory / workers_on[host];
+    heaps.push_back(spec_.worker_memory.value_or(std::min(usual, share)));
+  }
+  return heaps;
+}
+
+void Cluster::add_workers(const Placement& placement) {
   const disco::Plan plan = configured_codecs(spec_);
-  for (const std::size_t host : host_of_worker) {
-    const Bytes share = hosts_[host]->spec().memory / workers_on[host];
-    workers_
-        .emplace_back(*this, workers_.size(), *hosts_[host], spec_.worker_memory.value_or(share))
-        .adopt(plan);
+  for (const Bytes heap : heaps_for(placement, hosts_)) {
+    const std::size_t index = workers_.size();
+    workers_.emplace_back(*this, index, *hosts_[placement.host_of_worker[index]], heap).adopt(plan);
   }
 }
 
@@ -165,7 +183,9 @@ void Cluster::reassign(const std::vector<int>& counts, const std::vector<Host*>&
   if (!counts.empty()) active_ = true;
   const Placement placement = place_evenly(
       topology_.components, std::min(workers_.size(), live.size() * slots_), live.size());
-  for (std::size_t worker = 0; worker < placement.host_of_worker.size(); ++worker) {
+  const std::vector<Bytes> heaps = heaps_for(placement, live);
+  for (std::size_t worker = 0; worker < heaps.size(); ++worker) {
+    workers_[worker].resize(heaps[worker]);
     workers_[worker].move_to(*live[placement.host_of_worker[worker]]);
   }
   start_executors(placement);

@@ -139,7 +139,10 @@ class Cluster {
     std::vector<Executor*> executors;
   };
 
-  void add_workers(const std::vector<std::size_t>& host_of_worker);
+  /// By worker.
+  [[nodiscard]] std::vector<Bytes> heaps_for(const Placement& placement,
+                                             const std::vector<Host*>& hosts) const;
+  void add_workers(const Placement& placement);
   void add_tasks(const SourceFactory& new_source);
   void set_task_count(std::size_t component, int count);
   [[nodiscard]] bool has_fixed_tasks(std::size_t component) const;

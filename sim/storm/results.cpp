@@ -52,8 +52,10 @@ static void declare(Fields& fields, WorkerResults& worker) {
 static void declare(Fields& fields, Incident& incident) {
   fields.add("time_s", incident.time, "When it happened.");
   fields.add("worker", incident.worker, "The worker's place in `workers`.");
-  fields.add("what", incident.what,
-             "`host_down`, `killed`, `out_of_memory`, `rescheduled`, `rebalanced` or `started`.");
+  fields.add(
+      "what", incident.what,
+      "`host_down`, `killed`, `out_of_memory`, `rescheduled`, `rebalanced`, `started`, "
+      "`stalled` (it waits for a host that does not answer, and sends nothing) or `resumed`.");
   fields.add("host", incident.host, "The worker's host at that time.");
 }
 

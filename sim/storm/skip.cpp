@@ -40,8 +40,10 @@ class SkippableTopology final : public Skippable {
   }
 
   bool unsettled() override {
-    const auto down = [](const Worker& worker) { return !worker.up() && !worker.spare(); };
-    return cluster_.rebalancing() || std::ranges::any_of(cluster_.workers(), down) ||
+    const auto recovering = [](Worker& worker) {
+      return worker.up() ? worker.transport().writes_in_vain() : !worker.spare();
+    };
+    return cluster_.rebalancing() || std::ranges::any_of(cluster_.workers(), recovering) ||
            std::ranges::any_of(cluster_.spouts(), &Spout::troubled);
   }
 

@@ -23,6 +23,7 @@ class Supervision {
   /// See Cluster::rebalance.
   void rebalance(std::vector<int> counts, Callback done);
   [[nodiscard]] bool rebalancing() const { return rebalance_step_.pending(); }
+  void note(const Worker& worker, std::string what);
   [[nodiscard]] const std::vector<Incident>& incidents() const { return incidents_; }
 
  private:
@@ -49,7 +50,6 @@ class Supervision {
   /// The hosts that Nimbus can give work to: none while it is down itself.
   [[nodiscard]] std::vector<Host*> available_hosts() const;
   [[nodiscard]] std::size_t workers_on(const Host& host) const;
-  void note(const Worker& worker, std::string what);
 
   Cluster& cluster_;
   Clock& calendar_;

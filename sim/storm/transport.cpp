@@ -15,6 +15,9 @@ constexpr Bytes netty_high_watermark = mebibytes(16);
 constexpr Bytes netty_low_watermark = mebibytes(8);
 // Linux's largest socket send buffer, from net.ipv4.tcp_wmem.
 constexpr Bytes socket_buffer = mebibytes(4);
+// Linux's TCP_RTO_MIN and TCP_RTO_MAX. The wait doubles from one retransmission to the next.
+constexpr Seconds first_retransmission = milliseconds(200);
+constexpr Seconds longest_between_retransmissions = seconds(120);
 
 }  // namespace
 
@@ -39,12 +42,69 @@ void Transport::stop() {
   senders_ = {};
   worker_.drop(queue_);
   for (auto& connection : connections_) reset(connection);
+  stalled_on_ = nullptr;
   backlog_ = 0;
 }
 
-void Transport::disconnect(const Worker& peer) {
-  if (peer.index() < connections_.size()) reset(connections_[peer.index()]);
+void Transport::disconnect(Worker& peer) {
+  if (!worker_.up() || half_open(peer)) return;
+  if (hears_nothing_from(peer.host())) {
+    Connection& connection = connection_to(peer);
+    connection.unanswering = &peer.host();
+    connection.life.end();
+    retransmit(connection, first_retransmission, worker_.cluster().spec().tcp_timeout);
+  } else if (peer.index() < connections_.size()) {
+    reset(connections_[peer.index()]);
+  }
   pack();
+}
+
+/// A host that is back answers the next retransmission with a reset.
+void Transport::retransmit(Connection& connection, Seconds wait, Seconds left) {
+  connection.retransmission.set_after(std::min(wait, left), [this, &connection, wait, left] {
+    if (left <= wait || !hears_nothing_from(*connection.unanswering)) return give_up_on(connection);
+    retransmit(connection, std::min(2 * wait, longest_between_retransmissions), left - wait);
+  });
+}
+
+void Transport::give_up_on(Connection& connection) {
+  worker_.cluster().engine().slow_state().disturb();
+  if (stalled_on_ == &connection) {
+    stalled_on_ = nullptr;
+    worker_.cluster().supervision().note(worker_, "resumed");
+  }
+  reset(connections_[connection.peer.index()]);
+  refresh_connections();
+}
+
+void Transport::stall_on(const Connection& connection) {
+  if (std::exchange(stalled_on_, &connection) == nullptr)
+    worker_.cluster().supervision().note(worker_, "stalled");
+}
+
+void Transport::refresh_connections() {
+  if (stalled_on_ != nullptr) return;
+  for (auto& connection : connections_) {
+    if (!connection || connection->unanswering == nullptr) continue;
+    const Worker& peer = connection->peer;
+    if (peer.up() && &peer.host() != connection->unanswering) reset(connection);
+  }
+  pack();
+}
+
+bool Transport::writes_in_vain() const {
+  return stalled_on_ == nullptr && std::ranges::any_of(connections_, [](const auto& connection) {
+           return connection && connection->unanswering != nullptr;
+         });
+}
+
+bool Transport::half_open(const Worker& peer) const {
+  return peer.index() < connections_.size() && connections_[peer.index()] &&
+         connections_[peer.index()]->unanswering != nullptr;
+}
+
+bool Transport::hears_nothing_from(const Host& host) const {
+  return worker_.host().up() && (host.silent() || host.parted_from(worker_.host()));
 }
 
 double Transport::load_towards(const Worker& peer) const {
@@ -59,8 +119,10 @@ bool Transport::full() const {
 Transport::Connection& Transport::connection_to(Worker& peer) {
   if (connections_.size() <= peer.index()) connections_.resize(peer.index() + 1);
   std::unique_ptr<Connection>& connection = connections_[peer.index()];
+  if (connection) return *connection;
+  Clock& calendar = worker_.cluster().engine().calendar();
   // NOLINTNEXTLINE(modernize-make-unique): it cannot make an aggregate.
-  if (!connection) connection = std::unique_ptr<Connection>(new Connection{*this, peer});
+  connection = std::unique_ptr<Connection>(new Connection{*this, peer, Timer(calendar)});
   return *connection;
 }
 
@@ -78,10 +140,21 @@ Seconds Transport::cost_to_read(const Frame& frame) const {
   return cost;
 }
 
-void Transport::forget(const Parcel& parcel) {
-  SPILLWAY_CHECK(backlog_ > 0, "a parcel leaves its transport once");
-  --backlog_;
-  worker_.release(parcel);
+/// Netty 4, in version 2, keeps what it has yet to send outside the heap.
+void Transport::give_to_netty(Parcel&& parcel, Connection& connection) {
+  if (Cluster& cluster = worker_.cluster(); cluster.is_v2()) {
+    worker_.release(parcel);
+    cluster.count_records(parcel.length());
+  }
+  connection.filling.parcels.push_back(std::move(parcel));
+}
+
+void Transport::forget(const Frame& frame) {
+  SPILLWAY_CHECK(backlog_ >= frame.parcels.size(), "a parcel leaves its transport once");
+  backlog_ -= frame.parcels.size();
+  Cluster& cluster = worker_.cluster();
+  for (const Parcel& parcel : frame.parcels)
+    cluster.is_v2() ? cluster.count_records(-parcel.length()) : worker_.release(parcel);
 }
 
 void Transport::reset(std::unique_ptr<Connection>& connection) {
@@ -90,7 +163,7 @@ void Transport::reset(std::unique_ptr<Connection>& connection) {
   std::erase(writing_, lost.get());
   lost->frames.push_back(std::move(lost->filling));
   for (Frame& frame : lost->frames) {
-    for (const Parcel& parcel : frame.parcels) forget(parcel);
+    forget(frame);
     abandon_all(frame.parcels);
   }
 }
@@ -102,18 +175,22 @@ void Transport::pack() {
   for (Bytes taken; !queue_.empty() && taken < netty_batch; queue_.pop_front()) {
     Parcel& parcel = queue_.front();
     Worker& peer = parcel.to->executor->worker();
-    if (!peer.up()) {
-      forget(parcel);
+    if (!peer.up() && !half_open(peer)) {
+      --backlog_;
+      worker_.release(parcel);
       parcel.abandon();
       continue;
     }
     Connection& connection = connection_to(peer);
-    if (cluster.is_v2() && !connection.writable) break;
+    if (cluster.is_v2() && !connection.writable) {
+      if (connection.unanswering != nullptr) stall_on(connection);
+      break;
+    }
     if (connection.filling.parcels.empty()) writing_.push_back(&connection);
     const Bytes size = parcel.sent + cluster.costs().tuple_header;
     taken += size;
     connection.filling.size += size;
-    connection.filling.parcels.push_back(std::move(parcel));
+    give_to_netty(std::move(parcel), connection);
   }
 
   Seconds cost;
@@ -142,6 +219,7 @@ void Transport::transmit(Connection& connection) {
     const Frame& frame = connection.frames[connection.frames_on_wire++];
     connection.on_wire += frame.size;
     connection.parcels_unsent -= frame.parcels.size();
+    if (connection.unanswering != nullptr) continue;
     const Arrival arrival{&connection, connection.life.token(), cost_to_read(frame)};
     cluster.engine().send(worker_.host(), connection.peer.host(), frame.size,
                           connection.life.guard([arrival] {
@@ -182,7 +260,7 @@ Transport::Frame Transport::hand_over(Connection& connection) {
   connection.on_wire -= frame.size;
   connection.buffered -= frame.size;
   if (connection.buffered < netty_low_watermark) connection.writable = true;
-  for (const Parcel& parcel : frame.parcels) forget(parcel);
+  forget(frame);
   transmit(connection);
   pack();
   return frame;

@@ -21,8 +21,14 @@ class Transport {
 
   /// Abandons all that is on its way out: this worker has died.
   void stop();
-  /// Abandons all that is on its way to `peer`, which has died.
-  void disconnect(const Worker& peer);
+  /// `peer` has died. If its host resets the connection, all that is on its way there is abandoned.
+  /// A host that is silent or cut off leaves the connection half-open, so that it fills.
+  void disconnect(Worker& peer);
+  /// Drops the half-open connections to workers that now run elsewhere. A stalled transfer thread
+  /// holds the lock that this needs (WorkerTransfer.flush), so it then waits for the stall to end.
+  void refresh_connections();
+  /// Whether it is still writing into a half-open connection.
+  [[nodiscard]] bool writes_in_vain() const;
 
   /// The parcels that it has taken and no peer has read yet.
   [[nodiscard]] std::size_t backlog() const { return backlog_; }
@@ -40,6 +46,8 @@ class Transport {
   struct Connection {
     Transport& sender;
     Worker& peer;
+    Timer retransmission;
+    const Host* unanswering = nullptr;  ///< Where it leads, if it is half-open.
     Frame filling;
     Fifo<Frame> frames;
     Bytes buffered;
@@ -58,11 +66,17 @@ class Transport {
   };
 
   [[nodiscard]] bool full() const;
+  [[nodiscard]] bool half_open(const Worker& peer) const;
+  [[nodiscard]] bool hears_nothing_from(const Host& host) const;
   [[nodiscard]] Connection& connection_to(Worker& peer);
   [[nodiscard]] Seconds socket_cost(const Frame& frame) const;
   [[nodiscard]] Seconds cost_to_read(const Frame& frame) const;
-  void forget(const Parcel& parcel);
+  void give_to_netty(Parcel&& parcel, Connection& connection);
+  void forget(const Frame& frame);
   void reset(std::unique_ptr<Connection>& connection);
+  void retransmit(Connection& connection, Seconds wait, Seconds left);
+  void give_up_on(Connection& connection);
+  void stall_on(const Connection& connection);
 
   void pack();
   void write();
@@ -77,6 +91,7 @@ class Transport {
   std::size_t backlog_ = 0;
   std::vector<std::unique_ptr<Connection>> connections_;  ///< By the peer's index, once used.
   Thread writer_;
+  const Connection* stalled_on_ = nullptr;  ///< A half-open one, for which the writer waits.
   std::vector<Connection*> writing_;
   Thread reader_;
   std::vector<Arrival> arrived_;

@@ -34,6 +34,7 @@ void Worker::forward(Parcel&& parcel) {
 void Worker::start() {
   up_ = true;
   for (Executor* executor : executors_) executor->wake();
+  for (Worker& peer : cluster_.workers()) peer.transport().refresh_connections();
 }
 
 void Worker::die() {

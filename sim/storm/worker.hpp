@@ -37,12 +37,17 @@ class Worker {
 
   [[nodiscard]] bool up() const { return up_; }
   void start();
-  /// Destroys every tuple that it holds, or that is on its way to it.
+  /// Destroys every tuple that it holds, or that is on its way to it from a peer that hears of
+  /// its death.
   void die();
   /// Only while it is down.
   void move_to(Host& host) {
     host_ = &host;
     collector_.move_to(host);
+  }
+  void resize(Bytes memory) {
+    memory_ = memory;
+    collector_.resize({memory});
   }
 
   /// Puts it on the heap. If that overflows, the worker dies, though not inside this call.

@@ -72,11 +72,15 @@ TEST(StormKeys, RefusesAWindowThatStormWouldRefuse) {
                   AllOf(HasSubstr("scenario.yaml:22:"), HasSubstr("at least 40 s"))));
 }
 
-TEST(StormKeys, SuchAWindowOnlyDrawsAWarningInAStoredScenario) {
-  const std::string stored = to_yaml(load_scenario_text(spout_and_bolt).resolved);
-  const Scenario scenario =
-      load_scenario_text(stored, {"storm.ackers=1", "storm.bolts.serve.window=20s"}).scenario;
-  EXPECT_THAT(scenario.warnings.at(0).text(), HasSubstr("Storm refuses"));
+TEST(StormKeys, RefusesSuchAWindowWhateverElseIsSpeltOut) {
+  const std::vector<std::string> window{"storm.ackers=1", "storm.bolts.serve.window=20s"};
+  const std::string resolved = to_yaml(load_scenario_text(spout_and_bolt).resolved);
+  EXPECT_THROW(std::ignore = load_scenario_text(resolved, window), BadInput);
+  EXPECT_THROW(std::ignore = load_scenario_text(
+                   spout_and_bolt, {window[0], window[1],
+                                    "storm={max_spout_pending: 9, failure_detection: 30s, "
+                                    "load_aware: true, batch: {size: 1}, codec_threads: 1}"}),
+               BadInput);
 }
 
 TEST(StormKeys, TheResolvedScenarioLoadsToItself) {

@@ -110,6 +110,78 @@ TEST(StormRecovery, ASupervisorSeesAtItsNextPollThatAWorkerHasRunOutOfMemory) {
               ElementsAre(Pair("out_of_memory", DoubleNear(10, 0.2)), Pair("started", 12 + 10)));
 }
 
+TEST(StormRecovery, AWorkerHasTheHeapThatStormGivesIt) {
+  // 50 tuples of 1 MB a second pile up. The worker has two executors, of 128 MiB each in version 2.
+  for (const auto& [version, heap] : {std::pair{"2", mebibytes(256)}, {"0.10", mebibytes(768)}}) {
+    const PrintedRun result =
+        run_storm({"duration=20s", "payloads.item.size=1MB", "storm.workers=1",
+                   "storm.bolts.serve.cost=20ms", std::string("storm.version=") + version});
+    EXPECT_THAT(incidents(result).at(0),
+                Pair("out_of_memory", DoubleNear(heap.value() / 50e6, 0.1)));
+  }
+}
+
+/// At 12 s the bolt's host stops answering, while the spout sends it 2 MB/s.
+PrintedRun run_with_silence(const std::string& event, std::vector<std::string> settings = {}) {
+  settings.insert(settings.begin(), {"duration=1100s", "payloads.item.size=100kB",
+                                     "events=[{at: 12s, hosts: storm-1, " + event + "}]"});
+  return run_with_fault("at: 0s, hosts: storm", settings);
+}
+
+/// Netty's high watermark is 16 MiB.
+constexpr double buffer_is_full = 12 + 16 * 1024 * 1024 / 2e6;
+
+TEST(StormSilence, AFullConnectionStallsItsSenderUntilTcpGivesUp) {
+  for (const std::string fidelity : {"exact", "auto"}) {
+    const PrintedRun result =
+        run_with_silence("silent: true", {"fidelity=" + fidelity, "storm.max_spout_pending=500"});
+    // Linux gives up after 924.6 s, although the bolt has run elsewhere since 60 s.
+    EXPECT_THAT(incidents(result),
+                ElementsAre(Pair("host_down", 12), Pair("stalled", DoubleNear(buffer_is_full, 0.2)),
+                            Pair("rescheduled", 50), Pair("started", 60),
+                            Pair("resumed", DoubleNear(12 + 924.6, 1e-6))));
+    EXPECT_THAT(figure(result, "/latency_s/p99"), Ge(900));
+    EXPECT_EQ(figure(result, "/messages/lost"), 0);
+    EXPECT_LE(figure(result, "/messages/pending"), 1);
+    EXPECT_THAT(result.summary["findings"][0]["text"],
+                ::testing::HasSubstr("connection to a silent host is full"));
+  }
+}
+
+TEST(StormSilence, APartitionStallsTheSenderToo) {
+  EXPECT_THAT(incidents(run_with_silence("isolate: true", {"duration=100s"})),
+              ::testing::Contains(Pair("stalled", _)));
+}
+
+TEST(StormSilence, AHostThatIsBackResetsTheConnectionAtTheNextRetransmission) {
+  // They come 0.2 s × (2^n − 1) after the silence begins: at 25.4 s, and then at 51 s.
+  EXPECT_THAT(incidents(run_with_silence("silent: true, for: 26s", {"duration=100s"})).back(),
+              Pair("resumed", DoubleNear(12 + 51, 1e-6)));
+}
+
+TEST(StormSilence, AShorterTcpTimeoutEndsTheStallSooner) {
+  EXPECT_THAT(
+      incidents(run_with_silence("silent: true", {"duration=100s", "storm.tcp_timeout=20s"})),
+      ::testing::Contains(Pair("resumed", DoubleNear(12 + 20, 1e-6))));
+}
+
+TEST(StormSilence, NothingStallsIfTheConnectionCannotFill) {
+  // 50 tuples and their replays are 10 MB. Version 0.10 has no watermark.
+  for (const char* setting : {"storm.max_spout_pending=50", "storm.version=0.10"}) {
+    const PrintedRun result = run_with_silence("silent: true", {"duration=150s", setting});
+    EXPECT_THAT(incidents(result),
+                ElementsAre(Pair("host_down", 12), Pair("rescheduled", 50), Pair("started", 60)));
+    EXPECT_LE(figure(result, "/messages/pending"), 1) << setting;
+  }
+}
+
+TEST(StormSilence, AnOldWorkerKeepsWhatItCannotSendOnItsHeap) {
+  EXPECT_THAT(
+      incidents(run_with_silence(
+          "silent: true", {"duration=50s", "storm.version=0.10", "storm.worker_memory=70MB"})),
+      ::testing::Contains(Pair("out_of_memory", AllOf(Ge(12 + (70 - 32) / 2), Le(12 + 35)))));
+}
+
 TEST(StormRecovery, NothingMovesWhileNimbusIsDown) {
   const PrintedRun result = run_with_fault(
       "at: 12s, hosts: storm-1", {"platform.groups.nimbus={count: 1, cores: 2, nic: 1Gbps}",
