@@ -27,6 +27,12 @@ bool is_plain_name(std::string_view name) {
 
 }  // namespace
 
+std::vector<std::reference_wrapper<const Node>> by_key(const Node& map) {
+  std::vector<std::reference_wrapper<const Node>> items(map.items.begin(), map.items.end());
+  std::ranges::sort(items, [](const Node& one, const Node& other) { return one.key < other.key; });
+  return items;
+}
+
 void Reading::error(Problem problem) {
   unreadable_.insert(problem.where.key);
   if (errors_.size() <= limits::problems_shown) errors_.push_back(std::move(problem));
@@ -157,7 +163,7 @@ void Field::each_named(const std::function<void(Field&, const std::string&)>& re
   }
   if (!is_map()) throw BadValue("must be a map from names to their settings");
   resolved = Node::map();
-  for (const Node& node : node_->items) {
+  for (const Node& node : by_key(*node_)) {
     if (!is_plain_name(node.key)) {
       reading_->error(
           {node.where_key(path_),

@@ -34,6 +34,10 @@ struct Shape {
   std::vector<Shape> children;
 };
 
+/// A map's items in the order of their keys. YAML gives the order written no meaning, and tools
+/// that rewrite a file change it, so no result may depend on it.
+[[nodiscard]] std::vector<std::reference_wrapper<const Node>> by_key(const Node& map);
+
 /// One pass over one document: what is wrong with it, and where each key stands.
 class Reading {
  public:
@@ -100,7 +104,8 @@ class Field {
   /// Runs `read`, and turns what it throws into errors at this field. True if it threw nothing.
   bool attempt(const std::function<void()>& read) const;
 
-  /// Reads each item of a list, or of a map whose keys the user names. Describing visits one item.
+  /// Reads each item of a list, or of a map whose keys the user names, in the order of those
+  /// names. Describing visits one item.
   void each_in_list(const std::function<void(Field&)>& read);
   void each_named(const std::function<void(Field&, const std::string& name)>& read);
 

@@ -66,8 +66,8 @@ template <class Form = Plain>
   };
 }
 
-/// Values under names of the user's choosing, into a std::map or, in the order written, into a
-/// std::vector of things that have a `name`.
+/// Values under names of the user's choosing, into a std::map or, in the order of the names, into
+/// a std::vector of things that have a `name`.
 template <class Form = Plain>
 [[nodiscard]] auto named(Form form = {}) {
   return [=](Field& field, auto& items) {

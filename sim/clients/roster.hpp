@@ -20,7 +20,8 @@ struct Seat {
   [[nodiscard]] std::uint64_t own_partition() const;
 };
 
-/// Every stream, dealt in turn to the hosts that it names. `scenario` must outlive them.
+/// Every client, dealt in turn to the hosts that it names. Streams with the same `hosts` share one
+/// deal, in the order of their names. `scenario` must outlive them.
 [[nodiscard]] std::vector<Seat> roster(const Scenario& scenario);
 
 }  // namespace spillway::streams

@@ -129,7 +129,7 @@ void record_fitted_ranges(const Field& field, const Node& ranges) {
                     "give each key its range, as in `streams.a.size: [100B, 1kB]`");
   };
   if (!ranges.is_map()) throw refusal(ranges);
-  for (const Node& range : ranges.items) {
+  for (const Node& range : by_key(ranges)) {
     if (!range.is_list() || range.items.size() != 2) throw refusal(range);
     const std::string& low = range.items[0].text;
     const std::string& high = range.items[1].text;

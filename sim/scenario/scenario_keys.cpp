@@ -12,7 +12,9 @@ namespace {
 
 void declare_stream(Keys& keys, StreamSpec& stream) {
   keys.required("hosts", stream.hosts, "Where the clients run.", host_list);
-  keys.optional("count", stream.count, "Clients, dealt to the hosts in turn.")
+  keys.optional("count", stream.count,
+                "Clients, dealt to the hosts in turn. Streams with the same `hosts` share one "
+                "deal, in the order of their names.")
       .between(1, limits::clients);
   declare_load(keys, stream.load);
   std::optional<Bytes> size;

@@ -94,7 +94,7 @@ void read_uncertain(Field& field, std::vector<Uncertain>& inputs) {
   if (!field.is_map()) throw BadValue("must be scenario keys, each with LOW..HIGH");
   if (field.node().items.size() > most_uncertain_keys)
     throw BadValue(fmt::format("has more keys than the limit of {}", most_uncertain_keys));
-  for (const Node& range : field.node().items) {
+  for (const Node& range : by_key(field.node())) {
     Uncertain input{.name = range.key, .where = range.where(field.path_of(range.key))};
     try {
       read_ends(range, input);

@@ -77,8 +77,8 @@ TEST(ImportRing, OneNodesCountsGiveTheWholeRingsLoad) {
   const Scenario found = scenario(ring_files);
   ASSERT_EQ(found.streams.size(), 2);
   // The node applies half of all writes, and answers two in six of the reads at QUORUM.
-  EXPECT_EQ(found.streams[0].load.rate->peak(), Rate(600));
-  EXPECT_EQ(found.streams[1].load.rate->peak(), Rate(30));
+  EXPECT_EQ(found.streams[1].load.rate->peak(), Rate(600));
+  EXPECT_EQ(found.streams[0].load.rate->peak(), Rate(30));
   EXPECT_THAT(import(ring_files).yaml, HasSubstr("size: 500B, keys: distinct"));
 
   const CassandraSpec& ring = found.cassandra.value();
