@@ -6,7 +6,6 @@
 
 #include "command.hpp"
 #include "spillway/analysis/report/pages.hpp"
-#include "spillway/analysis/report/report.hpp"
 #include "spillway/analysis/sweep/on_slurm.hpp"
 #include "spillway/analysis/sweep/tables.hpp"
 #include "spillway/io/files/output_folder.hpp"
@@ -37,16 +36,19 @@ void check_flags(const SweepArguments& arguments) {
 bool merge(const Sweep& sweep, const RunStore& store, const OutputFolder& folder,
            std::size_t started, bool as_json) {
   SweepTables tables = tabulate(sweep, store);
+  const std::string document = to_json(tables.result);
+  // From the document, so that `report` makes the same page.
+  const report::Page page = report::sweep_page(from_json<SweepResult>(document));
   folder.write_all({{"runs.csv", tables.runs_csv},
                     {"means.csv", tables.means_csv},
-                    {"sweep.json", to_json(tables.result)}});
-  write_report(folder.path());
+                    {"report.html", as_html(page)},
+                    {"sweep.json", document}});
 
   tables.result.provenance.runs_started = started;
-  print_study(tables.result, as_json,
-              fmt::format("{}\nStarted {} of the {} runs. Wrote {}, means.csv and report.html.\n",
-                          report::as_text(report::sweep_page(tables.result)), started, sweep.size(),
-                          (folder.path() / "runs.csv").string()));
+  print_study(
+      tables.result, as_json,
+      fmt::format("{}\nStarted {} of the {} runs. Wrote {}, means.csv and report.html.\n",
+                  as_text(page), started, sweep.size(), (folder.path() / "runs.csv").string()));
   return tables.result.failures.empty();
 }
 
@@ -72,6 +74,7 @@ Exit run_sweep(const SweepArguments& arguments) {
   const Shard shard = arguments.shard.empty() ? Shard() : Shard::parse(arguments.shard);
   const Sweep sweep(arguments.request);
   const OutputFolder folder(arguments.out, {"runs.csv", "means.csv", "sweep.json", "report.html"});
+  for (const std::string& fault : sweep.faults()) tell("not run: " + fault);
   const RunStore store(folder.path() / "runs");
   if (!arguments.shard.empty()) return run_shard(sweep, store, folder, shard, arguments);
 

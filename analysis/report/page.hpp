@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -39,6 +40,8 @@ struct Listing {
   std::vector<std::vector<Cell>> rows;
   bool in_terminal = false;
   std::size_t most_in_terminal = SIZE_MAX;  ///< Of its rows.
+  /// If the first so many columns name each row, a terminal gets the rest in parts that fit it.
+  std::optional<std::size_t> naming_columns;
 
   /// Whether the column holds sentences.
   [[nodiscard]] bool is_prose(std::size_t column) const;

@@ -7,7 +7,7 @@
 
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/words.hpp"
-#include "spillway/analysis/sweep/result.hpp"
+#include "spillway/analysis/sweep/ranking.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway::report {
@@ -20,37 +20,34 @@ constexpr std::size_t most_rows_printed = 50;
 struct Metric {
   const char* name;
   const char* title;
-  bool always = false;  ///< Others are shown only if they are above zero somewhere.
+  bool always = false;            ///< Others are shown only if they are above zero somewhere.
+  const char* heading = nullptr;  ///< Of its column, if the title is too wide for that.
 
   [[nodiscard]] Unit unit() const { return unit_of_measure(name); }
 };
 
-constexpr auto metrics = std::to_array<Metric>({{"throughput_per_s", "Throughput", true},
-                                                {"p99_s", "p99 latency", true},
-                                                {"profilings", "Profiling rounds"},
-                                                {"time_lost_s", "Time lost to profiling"},
-                                                {"utility", "Utility"},
-                                                {"accuracy", "Accuracy"},
-                                                {"loss_fraction", "Loss"},
-                                                {"utilization", "Bottleneck's utilisation"},
-                                                {"splits", "Splits"},
-                                                {"extra_servers", "Extra servers"}});
+constexpr auto metrics =
+    std::to_array<Metric>({{"throughput_per_s", "Throughput", true},
+                           {"p99_s", "p99 latency", true},
+                           {"profilings", "Profiling rounds"},
+                           {"time_lost_s", "Time lost to profiling"},
+                           {"utility", "Utility"},
+                           {"accuracy", "Accuracy"},
+                           {"loss_fraction", "Loss"},
+                           {"utilization", "Bottleneck's utilisation", false, "Utilisation"},
+                           {"splits", "Splits"},
+                           {"extra_servers", "Extra servers"}});
 
 constexpr Estimate no_estimate{.mean = no_value, .margin = no_value};
 
 Estimate mean_at(const SweepPoint& point, const char* metric) {
-  const Estimate* found = find_named(point.means, metric);
-  return found == nullptr ? no_estimate : *found;
+  return point.mean(metric);
 }
 
 Estimate difference_at(const SweepPoint& point, const char* metric) {
   if (point.is_baseline) return {.mean = 0, .margin = no_value};
   const Estimate* found = point.differences ? find_named(*point.differences, metric) : nullptr;
   return found == nullptr ? no_estimate : *found;
-}
-
-bool holds(const SweepPoint& point) {
-  return point.verdict() == RunVerdict::held;
 }
 
 bool fails(const SweepPoint& point) {
@@ -212,28 +209,32 @@ std::vector<Section> figures(const SweepResult& sweep, const Layout& layout) {
   return {maps, means, differences};
 }
 
-Cell load_cell(const SweepPoint& point, std::size_t seeds) {
+Cell verdict_cell(const SweepPoint& point, std::size_t seeds) {
   if (point.runs == 0) return {"no result", Tone::caution};
   const RunVerdict verdict = point.verdict();
   const auto count = static_cast<std::size_t>(std::ranges::count(point.verdicts, verdict));
   const bool some = count > 0 && count < seeds;
   return {lower_case(title_of(word_for(verdict))) +
-              (some ? fmt::format(" in {} of {} runs", count, seeds) : ""),
-          tone_for(verdict)};
+              (some ? fmt::format(" in {} of {} runs", count, seeds) : "") +
+              (point.slo_missed > 0 ? ", SLO missed" : ""),
+          point.slo_missed > 0 ? Tone::bad : tone_for(verdict)};
 }
 
 Listing table_of_points(const SweepResult& sweep, const std::vector<SweepPoint>& points,
                         const auto& cell_of) {
-  Listing listing{.in_terminal = true, .most_in_terminal = most_rows_printed};
+  Listing listing{.in_terminal = true,
+                  .most_in_terminal = most_rows_printed,
+                  .naming_columns = sweep.axes.size()};
   const std::vector<Metric> shown = worth_showing(sweep.points);
   for (const SweepAxis& axis : sweep.axes) listing.columns.push_back(axis.key);
-  listing.columns.emplace_back("Load");
-  for (const Metric& metric : shown) listing.columns.emplace_back(metric.title);
+  listing.columns.emplace_back("Verdict");
+  for (const Metric& metric : shown)
+    listing.columns.emplace_back(metric.heading == nullptr ? metric.title : metric.heading);
   listing.columns.emplace_back("Bottleneck");
   for (const SweepPoint& point : points) {
     std::vector<Cell>& row = listing.rows.emplace_back();
     for (const auto& [key, value] : point.settings) row.emplace_back(plain_text(value));
-    row.push_back(load_cell(point, sweep.seeds.size()));
+    row.push_back(verdict_cell(point, sweep.seeds.size()));
     for (const Metric& metric : shown) row.emplace_back(cell_of(point, metric));
     row.emplace_back(point.bottleneck.value_or(""));
   }
@@ -274,31 +275,6 @@ Listing table_of_failures(const SweepResult& sweep) {
   return listing;
 }
 
-/// The quickest of those within 2% of the highest throughput. There are several if they tie.
-std::vector<SweepPoint> best_of(std::vector<SweepPoint> points) {
-  double highest = 0;
-  for (const SweepPoint& point : points)
-    highest = std::fmax(highest, mean_at(point, "throughput_per_s").mean);
-  const auto standing = [&](const SweepPoint& point) {
-    return std::pair(mean_at(point, "throughput_per_s").mean < 0.98 * highest,
-                     std::fmin(mean_at(point, "p99_s").mean, HUGE_VAL));
-  };
-  const auto first = standing(std::ranges::min(points, {}, standing));
-  std::erase_if(points, [&](const SweepPoint& point) { return standing(point) != first; });
-  return points;
-}
-
-/// The points with the best verdict that any has.
-std::vector<SweepPoint> front_runners(std::vector<SweepPoint> points) {
-  using enum RunVerdict;
-  for (const RunVerdict best : {held, saturated, inconclusive, degraded}) {
-    if (std::ranges::count(points, best, &SweepPoint::verdict) == 0) continue;
-    std::erase_if(points, [&](const SweepPoint& point) { return point.verdict() != best; });
-    break;
-  }
-  return points;
-}
-
 /// As in "The load is held at 2 of 5 points (1 is degraded)".
 std::string how_many_hold(const std::vector<SweepPoint>& points) {
   const auto count = [&](RunVerdict verdict) {
@@ -319,28 +295,60 @@ std::string how_many_hold(const std::vector<SweepPoint>& points) {
                      others.empty() ? "" : " (" + joined(others, ", ") + ")");
 }
 
-void judge_sweep(std::vector<SweepPoint> points, Page& page) {
+/// As in "load=2x, where a-0/cpu is 80% busy".
+std::string described(const SweepPoint& point) {
+  return fmt::format(
+      "{}, where {} is {} busy",
+      point.settings.empty() ? "the scenario as it is" : settings_text(point.settings),
+      point.bottleneck.value_or("the bottleneck"), whole_percent(point.mean("utilization").mean));
+}
+
+/// The second half of the verdict.
+std::string which_is_best(const Ranking& ranking, std::size_t points, std::size_t seeds) {
+  const SweepPoint& first = *ranking.leading.front();
+  if (points == 1) return "it is " + described(first);
+  if (ranking.unbeaten.empty()) {
+    const auto busy = [](const SweepPoint* point) { return point->mean("utilization").mean; };
+    return "none has headroom, not even " + described(*std::ranges::min(ranking.leading, {}, busy));
+  }
+  if (ranking.unbeaten.size() > 1) {
+    return fmt::format(fmt::runtime(seeds == 1 ? "one seed cannot tell {} points apart, so add "
+                                                 "--seeds 5 to rank them"
+                                               : "{} points tie, as the seeds show no real "
+                                                 "difference between them"),
+                       amount(ranking.unbeaten.size()));
+  }
+  const SweepPoint& best = *ranking.unbeaten.front();
+  const bool holds = best.verdict() == RunVerdict::held;
+  if (best.slo_missed > 0 || !(holds || best.verdict() == RunVerdict::saturated))
+    return "the nearest is " + described(best);
+  const bool has_no_rival = holds && ranking.with_headroom.size() == 1;
+  return (has_no_rival ? "the only one that passes with headroom is " : "the best is ") +
+         described(best);
+}
+
+void judge_sweep(const SweepResult& sweep, Page& page) {
+  std::vector<SweepPoint> points = sweep.points;
   std::erase_if(points, [](const SweepPoint& point) { return point.runs == 0; });
   if (points.empty()) {
     page.verdict = "No run has a result.";
     page.tone = Tone::bad;
     return;
   }
-  const std::vector<SweepPoint> leading = front_runners(points);
-  const std::vector<SweepPoint> tied = best_of(leading);
-  const SweepPoint& best = tied.front();
-  const bool fine = holds(best) || best.verdict() == RunVerdict::saturated;
-  const std::string settings = settings_text(best.settings);
-  page.tone = fine && leading.size() < points.size() ? Tone::caution : tone_for(best.verdict());
-  std::string lead = fine ? "the best is" : "the nearest is";
-  if (tied.size() > 1) lead = fmt::format("{} points tie, and one of them is", amount(tied.size()));
-  page.verdict = fmt::format("{}; {} {}, where {} is {} busy.", how_many_hold(points), lead,
-                             settings.empty() ? "the scenario as it is" : settings,
-                             best.bottleneck.value_or("the bottleneck"),
-                             whole_percent(mean_at(best, "utilization").mean));
-  page.remarks.emplace_back(
-      "Points rank by their verdict, and then by p99 among those within 2% of the highest "
-      "throughput.");
+  const Ranking ranking = rank_points(points);
+  const SweepPoint& first = *ranking.leading.front();
+  page.tone = first.slo_missed > 0 ? Tone::bad : tone_for(first.verdict());
+  if (page.tone < Tone::caution && ranking.with_headroom.size() < points.size())
+    page.tone = Tone::caution;
+  page.verdict = fmt::format("{}{}; {}.", how_many_hold(points),
+                             first.slo_missed > 0 ? ", but the SLO is missed" : "",
+                             which_is_best(ranking, points.size(), sweep.seeds.size()));
+  if (points.size() > 1) {
+    page.remarks.emplace_back(
+        "Points rank by their verdict, the SLO and headroom, then by throughput, and then by p99.");
+    if (ranking.unbeaten.size() != 1) return;
+  }
+  const SweepPoint& best = points.size() == 1 ? first : *ranking.unbeaten.front();
   for (const Metric& metric : worth_showing({best})) {
     const Estimate estimate = mean_at(best, metric.name);
     const bool spread = std::isfinite(estimate.margin) && estimate.margin > 0;
@@ -362,7 +370,7 @@ Page sweep_page(const SweepResult& sweep) {
       .about = fmt::format("{} × {}", counted(static_cast<double>(layout.points.size()), "point"),
                            counted(static_cast<double>(sweep.seeds.size()), "seed")),
       .provenance = "Spillway " + sweep.provenance.version};
-  judge_sweep(layout.points, page);
+  judge_sweep(sweep, page);
   if (!sweep.failures.empty()) {
     page.remarks.push_back(fmt::format("Of {}, {} failed and {} are missing.",
                                        counted(static_cast<double>(sweep.runs.total), "run"),

@@ -6,6 +6,9 @@
 namespace spillway::report {
 namespace {
 
+/// In letters. Fixed, so that a log reads as the terminal did.
+constexpr std::size_t terminal_width = 100;
+
 std::string line_of(const std::string& text) {
   return text.empty() ? "" : text + "\n";
 }
@@ -21,6 +24,40 @@ std::string as_table(const Listing& listing) {
     row.insert(row.begin(), "");
   }
   return in_columns(rows);
+}
+
+/// The first `kept` columns, and those from `from` until `to`.
+Listing part_of(Listing listing, std::size_t kept, std::size_t from, std::size_t to) {
+  const auto cut = [&](auto& cells) {
+    cells.resize(to);
+    cells.erase(cells.begin() + std::ptrdiff_t(kept), cells.begin() + std::ptrdiff_t(from));
+  };
+  cut(listing.columns);
+  for (std::vector<Cell>& row : listing.rows) cut(row);
+  return listing;
+}
+
+/// As many tables as it takes, each starting with the columns that name the rows. If those would
+/// fill half of each, the rows are numbered instead.
+std::string in_parts(Listing listing) {
+  const auto width = [&](std::size_t kept, std::size_t from, std::size_t to) {
+    return longest_line(as_table(part_of(listing, kept, from, to)));
+  };
+  std::size_t kept = listing.naming_columns.value_or(0);
+  if (width(0, 0, listing.columns.size()) <= terminal_width) return as_table(listing);
+  if (width(0, 0, kept) > terminal_width / 2) {
+    kept = 1;
+    listing.columns.insert(listing.columns.begin(), "Row");
+    for (std::size_t i = 0; i < listing.rows.size(); ++i)
+      listing.rows[i].insert(listing.rows[i].begin(), std::to_string(i + 1));
+  }
+  std::string text;
+  for (std::size_t from = kept, to = kept; from < listing.columns.size(); from = to) {
+    ++to;
+    while (to < listing.columns.size() && width(kept, from, to + 1) <= terminal_width) ++to;
+    text += (text.empty() ? "" : "\n") + as_table(part_of(listing, kept, from, to));
+  }
+  return text;
 }
 
 /// Each row is a paragraph under its first cell.
@@ -41,8 +78,10 @@ std::string terminal_text(Listing listing) {
   if (listing.rows.size() > listing.most_in_terminal) {
     const auto more = static_cast<double>(listing.rows.size() - listing.most_in_terminal);
     listing.rows.resize(listing.most_in_terminal);
-    listing.rows.push_back({"… and " + counted(more, "more row")});
+    listing.caption = "  … and " + counted(more, "more row") +
+                      (listing.caption.empty() ? "" : "\n" + listing.caption);
   }
+  if (listing.naming_columns) return in_parts(listing) + line_of(listing.caption);
   // Sentences fit a terminal only in the last column, and perhaps in one other.
   int prose = 0;
   for (std::size_t i = 0; i + 1 < listing.columns.size(); ++i) prose += listing.is_prose(i) ? 1 : 0;

@@ -4,19 +4,20 @@
 
 namespace spillway {
 
+Estimate SweepPoint::mean(const char* measure) const {
+  const Estimate* found = find_named(means, measure);
+  return found == nullptr ? Estimate{.mean = no_value, .margin = no_value} : *found;
+}
+
 RunVerdict SweepPoint::verdict() const {
   using enum RunVerdict;
   for (const RunVerdict worst : {not_held, degraded, inconclusive, saturated, held}) {
     if (std::ranges::count(verdicts, worst) > 0) return worst;
   }
   // Release 0.1 stored no verdicts, and called a run stable whose backlog grew slowly.
-  const auto mean = [&](const char* name) {
-    const Estimate* found = find_named(means, name);
-    return found == nullptr ? no_value : found->mean;
-  };
   if (unstable > 0) return not_held;
-  if (mean("loss_fraction") > 0) return degraded;
-  return mean("utilization") < 0.97 ? held : inconclusive;
+  if (mean("loss_fraction").mean > 0) return degraded;
+  return mean("utilization").mean < 0.97 ? held : inconclusive;
 }
 
 static void declare(Fields& fields, SweepAxis& axis) {
@@ -27,7 +28,7 @@ static void declare(Fields& fields, SweepAxis& axis) {
 static void declare(Fields& fields, SweepCounts& runs) {
   fields.add("total", runs.total, "Points times seeds.");
   fields.add("ok", runs.ok, "Runs with a result.");
-  fields.add("failed", runs.failed, "Runs that failed or timed out.");
+  fields.add("failed", runs.failed, "Runs that failed, timed out or were invalid.");
   fields.add("missing", runs.missing, "Runs that have not been run.");
 }
 
@@ -42,6 +43,8 @@ static void declare(Fields& fields, SweepPoint& point) {
   fields.add("runs", point.runs, "Its runs that have a result.");
   fields.add("unstable", point.unstable, "How many of those runs were not stable.");
   fields.add_if(true, "verdicts", point.verdicts, "The verdict of each of those runs.");
+  fields.add_if(point.slo_missed > 0, "slo_missed", point.slo_missed,
+                "How many of those runs missed the `slo`, if any did.");
   fields.add("is_baseline", point.is_baseline, "True if other points are compared with this one.");
   fields.add("bottleneck", point.bottleneck, "The commonest bottleneck. Null without a result.");
   fields.add("means", point.means, "By column of runs.csv, in that column's unit.");

@@ -31,7 +31,10 @@ struct SweepPoint {
   std::optional<std::string> bottleneck;
   Named<Estimate> means;
   std::optional<Named<Difference>> differences;
+  std::size_t slo_missed = 0;
 
+  /// Its mean and margin are NaN if the point has no such measure.
+  [[nodiscard]] Estimate mean(const char* measure) const;
   /// The worst of its runs' verdicts.
   [[nodiscard]] RunVerdict verdict() const;
 };

@@ -19,7 +19,15 @@ Scenario base_of(const StudyScenario& scenario, const SweepRequest& request) {
   } catch (const BadInput&) {
     std::vector<Axis> axes;
     for (const std::string& text : request.vary) axes.push_back(Axis::parse(text, "--vary"));
-    return Grid(axes).load(scenario, 0).scenario;
+    const Grid grid(axes);
+    for (std::size_t point = grid.size() - 1; point > 0; --point) {
+      try {
+        return grid.load(scenario, point).scenario;
+      } catch (const BadInput&) {
+        // Another point may be valid.
+      }
+    }
+    return grid.load(scenario, 0).scenario;
   }
 }
 
@@ -116,14 +124,28 @@ void Sweep::validate() {
       warnings.add(loaded.scenario.warnings);
     } catch (const BadInput& error) {
       faults.add(error.problems(), "with " + settings_text(grid_.setting_values(point)));
+      fingerprints_.emplace_back();
+      std::vector<std::string> causes;
+      for (const Problem& problem : error.problems()) causes.push_back(problem.text());
+      refusals_[point] = joined(causes, "; ");
     }
   }
-  faults.throw_any();
+  if (refusals_.size() == grid_.size()) faults.throw_any();
+  faults_ = faults.texts();
   warnings_ = warnings.texts();
 }
 
 std::string Sweep::id_of(std::size_t run) const {
   return RunStore::id_of(fingerprints_[point_of(run)], seed_of(run));
+}
+
+Finished<Summary> Sweep::outcome(std::size_t run, const RunStore& store) const {
+  const Seconds no_time(no_value);
+  if (!can_run(run))
+    return {.status = RunStatus::failed, .cause = refusals_.at(point_of(run)), .wall = no_time};
+  return store.find(id_of(run))
+      .value_or(Finished<Summary>{
+          .status = RunStatus::missing, .cause = "has not been run", .wall = no_time});
 }
 
 SettingValues Sweep::baseline() const {
@@ -142,7 +164,7 @@ std::size_t Sweep::baseline_of(std::size_t point) const {
 std::vector<std::size_t> Sweep::unfinished(const RunStore& store, Shard shard) const {
   std::vector<std::size_t> runs;
   for (std::size_t run = 0; run < size(); ++run) {
-    if (shard.holds(run) && !store.has_result(id_of(run))) runs.push_back(run);
+    if (shard.holds(run) && can_run(run) && !store.has_result(id_of(run))) runs.push_back(run);
   }
   return runs;
 }
@@ -150,7 +172,7 @@ std::vector<std::size_t> Sweep::unfinished(const RunStore& store, Shard shard) c
 bool Sweep::all_attempted(const RunStore& store) const {
   // From the end, where a shard that is not the last finds a gap at once.
   for (std::size_t run = size(); run-- > 0;) {
-    if (!store.find(id_of(run))) return false;
+    if (can_run(run) && !store.find(id_of(run))) return false;
   }
   return true;
 }

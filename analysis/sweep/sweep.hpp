@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +25,7 @@ struct SweepRequest {
 /// A grid of settings crossed with seeds. Runs are numbered by point, and within that by seed.
 class Sweep {
  public:
-  /// Validates every point. Throws BadInput.
+  /// Validates every point. Throws BadInput if none is valid.
   explicit Sweep(const SweepRequest& request);
 
   [[nodiscard]] const std::string& name() const { return base_.name; }
@@ -32,10 +33,16 @@ class Sweep {
   [[nodiscard]] std::size_t seeds() const { return spec_.seeds; }
   [[nodiscard]] std::size_t size() const { return grid_.size() * seeds(); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  /// What is wrong with the points that are invalid, each fault told once.
+  [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
 
   [[nodiscard]] std::size_t point_of(std::size_t run) const { return run / seeds(); }
   [[nodiscard]] std::uint64_t seed_of(std::size_t run) const { return base_.seed + run % seeds(); }
+  /// Whether the run's point is a valid scenario. If not, it has no ID and is never started.
+  [[nodiscard]] bool can_run(std::size_t run) const { return !refusals_.contains(point_of(run)); }
   [[nodiscard]] std::string id_of(std::size_t run) const;
+  /// How the run ended, or why it was not run.
+  [[nodiscard]] Finished<Summary> outcome(std::size_t run, const RunStore& store) const;
 
   /// The baseline's keys and values; empty without one.
   [[nodiscard]] SettingValues baseline() const;
@@ -64,7 +71,9 @@ class Sweep {
   SweepSpec spec_;
   Grid grid_;
   std::vector<Pin> baseline_;
-  std::vector<std::string> fingerprints_;  ///< By point.
+  std::vector<std::string> fingerprints_;        ///< By point.
+  std::map<std::size_t, std::string> refusals_;  ///< By invalid point.
+  std::vector<std::string> faults_;
   std::vector<std::string> warnings_;
 };
 

@@ -50,7 +50,8 @@ Named<Tree> row_of_run(const Sweep& sweep, std::size_t run, const Finished<Summa
   };
   add_measures(false);
   row.emplace_back("cause", to_tree(ended.cause));
-  row.emplace_back("run", to_tree("runs/" + sweep.id_of(run) + ".json"));
+  row.emplace_back("run",
+                   sweep.can_run(run) ? to_tree("runs/" + sweep.id_of(run) + ".json") : Tree());
   row.emplace_back("wall_s", to_tree(std::round(ended.wall.value() * 1e3) / 1e3));
   row.emplace_back("verdict", field_of(summary, "verdict"));
   add_measures(true);
@@ -137,10 +138,8 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
   SweepResult& result = tables.result;
   std::vector<Samples> samples(result.points.size());
   std::vector<std::map<std::string, int>> bottlenecks(samples.size());
-  const Finished<Summary> not_run{
-      .status = RunStatus::missing, .cause = "has not been run", .wall = Seconds(no_value)};
   for (std::size_t run = 0; run < sweep.size(); ++run) {
-    const Finished<Summary> ended = store.find(sweep.id_of(run)).value_or(not_run);
+    const Finished<Summary> ended = sweep.outcome(run, store);
     const Tree summary = ended.ok() ? to_tree(ended.result) : Tree();
     append_row(tables.runs_csv, row_of_run(sweep, run, ended, summary));
     const std::size_t index = sweep.point_of(run);
@@ -150,6 +149,7 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
       ++result.runs.ok;
       ++point.runs;
       if (!ended.result.stable) ++point.unstable;
+      if (ended.result.slo && !ended.result.slo->met) ++point.slo_missed;
       point.verdicts.push_back(ended.result.verdict);
       ++bottlenecks[index][ended.result.bottleneck.name];
     } else {

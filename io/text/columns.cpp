@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "spillway/io/text/text.hpp"
+
 namespace spillway {
 namespace {
 
-std::size_t letters_in(const std::string& utf8) {
+std::size_t letters_in(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
 }
 
@@ -30,6 +32,13 @@ std::string in_columns(const TextRows& rows) {
     text += '\n';
   }
   return text;
+}
+
+std::size_t longest_line(const std::string& text) {
+  std::size_t longest = 0;
+  for (const std::string_view line : split(text, '\n'))
+    longest = std::max(longest, letters_in(line));
+  return longest;
 }
 
 }  // namespace spillway

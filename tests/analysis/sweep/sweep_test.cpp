@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -7,6 +9,7 @@
 #include "spillway/analysis/sweep/result.hpp"
 #include "spillway/io/csv/csv.hpp"
 #include "spillway/io/files/files.hpp"
+#include "spillway/io/text/columns.hpp"
 #include "support/paths.hpp"
 #include "support/program.hpp"
 
@@ -141,12 +144,51 @@ TEST_F(SweepCommand, PairsRunsOnIdenticalArrivals) {
   EXPECT_THAT(sweep(flags).out, HasSubstr("(not significant)"));
 }
 
-TEST_F(SweepCommand, ReportsEveryBadPointBeforeRunningAny) {
-  const Finished refused =
-      sweep("--vary storm.bolts.serve.cost=1ms,2 --vary storm.codec=lz4,lz5 --out out");
+TEST_F(SweepCommand, AnInvalidPointKeepsARowWithItsCause) {
+  const Finished ended =
+      sweep("--vary storm.bolts.serve.cost=2,1ms --vary storm.codec=lz4,lz5 --out out");
+  EXPECT_EQ(ended.status, 1);
+  EXPECT_THAT(ended.err, AllOf(HasSubstr("--vary: storm.bolts.serve.cost"), HasSubstr("lz5")));
+  EXPECT_THAT(column("status"), ElementsAre("failed", "failed", "ok", "failed"));
+  EXPECT_THAT(column("cause"), ElementsAre(HasSubstr("needs a unit"), HasSubstr("needs a unit"), "",
+                                           HasSubstr("lz5")));
+}
+
+TEST_F(SweepCommand, IsRefusedIfNoPointIsValid) {
+  const Finished refused = sweep("--vary storm.wrkers=1,2 --out out");
   EXPECT_EQ(refused.status, 2);
-  EXPECT_THAT(refused.err, AllOf(HasSubstr("--vary: storm.bolts.serve.cost"), HasSubstr("lz5")));
+  EXPECT_THAT(refused.err, HasSubstr("did you mean \"workers\"?"));
   EXPECT_FALSE(exists(folder_.path() / "out"));
+}
+
+TEST_F(SweepCommand, AnotherBuildRunsEverythingAgain) {
+  EXPECT_EQ(runs_started("--seeds 2 --out out"), 2);
+  // A copy of the program stands for a Slurm node's, and one with another ID for a later build.
+  std::string program = read_file(build_folder() / "spillway");
+  const auto started_by_copy = [&] {
+    permissions(folder_.write("copy/spillway", program), std::filesystem::perms::owner_all);
+    return shell("copy/spillway sweep tiny.yaml --seeds 2 --out out").out;
+  };
+  create_directories(folder_.path() / "copy/share");
+  create_directory_symlink(source_folder(), folder_.path() / "copy/share/spillway");
+  EXPECT_THAT(started_by_copy(), HasSubstr("Started 0 of"));
+  const std::string_view note("\3\0\0\0GNU\0", 8);  // NT_GNU_BUILD_ID, and its owner.
+  program.at(program.find(note) + note.size()) ^= 1;
+  EXPECT_THAT(started_by_copy(), HasSubstr("Started 2 of"));
+}
+
+TEST_F(SweepCommand, ItsTablesFitATerminal) {
+  for (const std::string more : {"",
+                                 " --vary platform.groups.storm.memory=8GiB --vary "
+                                 "storm.spouts.source.arrivals=periodic"}) {
+    const std::string printed =
+        sweep(costs + "--vary load=1x,2x --baseline load=1x --out out" + more).out;
+    const std::size_t start = printed.find("Every point");
+    const std::string listings = printed.substr(start, printed.find("Started") - start);
+    EXPECT_LE(longest_line(listings), 100) << listings;
+    EXPECT_THAT(listings,
+                AllOf(HasSubstr("load"), Not(HasSubstr("Load")), HasSubstr("Bottleneck")));
+  }
 }
 
 TEST_F(SweepCommand, RefusesBadFlags) {
@@ -209,24 +251,51 @@ TEST(SweepVerdict, NamesNoBestAmongTiesAndNoCountBelowZero) {
   EXPECT_EQ(to_tree(sweep.points[0].means).at_path("splits.high")->number, 6.5);
 }
 
-TEST(SweepVerdict, NamesTheHighestLoadThatIsHeld) {
-  SweepResult sweep{.axes = {{"load"}}};
-  for (const double load : {1, 2, 3}) {
-    sweep.axes[0].values.push_back(typed_value(fmt::format("{}x", load)));
-    sweep.points.push_back({.settings = {{"load", sweep.axes[0].values.back()}},
-                            .runs = 1,
-                            .unstable = load > 2.5 ? 1U : 0U,
-                            .bottleneck = "a-0/cpu",
-                            .means = {{"throughput_per_s", {.mean = std::min(100 * load, 250.0)}},
-                                      {"utilization", {.mean = std::min(0.4 * load, 1.0)}}}});
+/// Points at 1x, 2x and so on that hold their load, from each one's throughput, p99 and use.
+SweepResult sweep_of(std::size_t seeds, const std::vector<std::array<Estimate, 3>>& points) {
+  SweepResult sweep{.axes = {{"load"}}, .seeds = std::vector<std::uint64_t>(seeds)};
+  for (const auto& [throughput, p99, busy] : points) {
+    sweep.axes[0].values.push_back(typed_value(fmt::format("{}x", sweep.points.size() + 1)));
+    sweep.points.push_back(
+        {.settings = {{"load", sweep.axes[0].values.back()}},
+         .runs = seeds,
+         .verdicts = std::vector(seeds, RunVerdict::held),
+         .bottleneck = "a-0/cpu",
+         .means = {{"throughput_per_s", throughput}, {"p99_s", p99}, {"utilization", busy}}});
   }
-  EXPECT_EQ(report::sweep_page(sweep).verdict,
-            "The load is held at 2 of 3 points; the best is load=2x, where a-0/cpu is 80% busy.");
-  sweep.points[1].verdicts = {RunVerdict::held, RunVerdict::degraded};
-  EXPECT_THAT(report::sweep_page(sweep).verdict,
-              ::testing::HasSubstr("1 of 3 points (1 is degraded); the best is load=1x"));
+  return sweep;
+}
+
+Estimate about(double mean, double margin = 0) {
+  return {.mean = mean, .margin = margin};
+}
+
+TEST(SweepVerdict, NamesTheHighestLoadThatIsHeldWithHeadroom) {
+  SweepResult sweep = sweep_of(3, {{about(100, 1), about(0.01), about(0.31)},
+                                   {about(200, 1), about(0.02), about(0.63)},
+                                   {about(300, 1), about(0.09), about(0.94)}});
+  const auto verdict = [&] { return report::sweep_page(sweep).verdict; };
+  EXPECT_EQ(verdict(),
+            "The load is held at 3 of 3 points; the best is load=2x, where a-0/cpu is 63% busy.");
+  sweep.points[1].slo_missed = 1;
+  EXPECT_THAT(verdict(), HasSubstr("the only one that passes with headroom is load=1x"));
+  sweep.points[0].verdicts[1] = RunVerdict::degraded;
+  EXPECT_THAT(verdict(), HasSubstr("2 of 3 points (1 is degraded); none has headroom"));
   sweep.points.pop_back();
   EXPECT_THROW(std::ignore = from_json<SweepResult>(to_json(sweep)), BadInput);
+}
+
+TEST(SweepVerdict, NamesABestOnlyIfTheDifferenceIsReal) {
+  const auto verdict = [](std::size_t seeds, double rival, double margin) {
+    const Estimate throughput = about(100, seeds == 1 ? HUGE_VAL : 1);
+    return report::sweep_page(sweep_of(seeds, {{throughput, about(0.0100, margin), about(0.5)},
+                                               {throughput, about(rival, margin), about(0.5)}}))
+        .verdict;
+  };
+  EXPECT_THAT(verdict(1, 0.0101, HUGE_VAL), AllOf(HasSubstr("one seed"), Not(HasSubstr("best"))));
+  EXPECT_THAT(verdict(5, 0.0101, 0.00001), HasSubstr("2 points tie"));
+  EXPECT_THAT(verdict(5, 0.0150, 0.003), HasSubstr("2 points tie"));
+  EXPECT_THAT(verdict(5, 0.0150, 0.001), HasSubstr("the best is load=1x"));
 }
 
 }  // namespace
