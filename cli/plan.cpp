@@ -6,6 +6,7 @@
 #include "spillway/analysis/report/report.hpp"
 #include "spillway/io/files/output_folder.hpp"
 #include "spillway/sim/scenario/peak.hpp"
+#include "spillway/sim/scenario/portable.hpp"
 #include "trials.hpp"
 
 namespace spillway::cli {
@@ -16,19 +17,18 @@ struct PlanArguments : TrialArguments {
 };
 
 /// Returns a line that says what is where.
-std::string save(const plan::Plan& plan, const std::vector<std::string>& scenario_files,
-                 const OutputFolder& folder) {
-  std::vector<OutputFolder::File> files(plan.winners.begin(), plan.winners.end());
+std::string save(const plan::Plan& plan, const OutputFolder& folder) {
+  std::map<std::string, std::string> scenarios;
+  std::string line = "\nWrote ";
+  for (const auto& [name, resolved] : plan.winners) {
+    PortableScenario winner = portable(load_scenario_text(resolved));
+    scenarios.merge(winner.inputs);
+    scenarios[name] = winner.yaml;
+    line += (folder.path() / name).string() + ", ";
+  }
+  std::vector<OutputFolder::File> files(scenarios.begin(), scenarios.end());
   files.emplace_back("plan.json", to_json(plan.result));
   folder.write_all(files);
-  std::string line = "\nWrote ";
-  for (const std::string& name : scenario_files) {
-    if (plan.winners.contains(name)) {
-      line += (folder.path() / name).string() + ", ";
-    } else {
-      remove(folder.path() / name);  // An earlier plan's winner would pass for this one's.
-    }
-  }
   return line + write_report(folder.path()).string() + " and plan.json.\n";
 }
 
@@ -68,7 +68,7 @@ Exit make_plan(const PlanArguments& arguments) {
   const plan::Plan plan = plan::make_plan(trials);
   std::string text = as_text(report::plan_page(plan.result));
   if (folder) {
-    text += save(plan, plan::scenario_files(question), *folder);
+    text += save(plan, *folder);
   } else if (!plan.winners.empty()) {
     text += "\nWith --out DIR, the winner is written as a scenario that you can run.\n";
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -9,7 +10,7 @@
 #include "spillway/analysis/runner/progress_bar.hpp"
 #include "spillway/io/process/interruption.hpp"
 #include "spillway/sim/run/simulate.hpp"
-#include "spillway/sim/scenario/load.hpp"
+#include "spillway/sim/scenario/portable.hpp"
 #include "standard_streams.hpp"
 
 namespace spillway::cli {
@@ -44,7 +45,9 @@ Exit run(RunArguments arguments) {
   for (const Problem& warning : loaded.scenario.warnings) tell("warning: " + warning.text());
 
   std::optional<OutputFolder> folder;
+  PortableScenario stored;
   if (!arguments.out.empty()) {
+    stored = portable(loaded);
     folder.emplace(
         arguments.out,
         std::vector<std::string>{"summary.json", "scenario.yaml", "timeline.csv", "decisions.jsonl",
@@ -60,11 +63,12 @@ Exit run(RunArguments arguments) {
   std::fflush(stdout);
   const int print_error = errno;
   if (folder) {
-    auto files = run_files(result, to_yaml(loaded.resolved));
+    std::vector<OutputFolder::File> files(stored.inputs.begin(), stored.inputs.end());
     files.emplace_back("report.html", as_html(page));
     // An earlier run's trace must not be left to pass for this one's.
     if (arguments.trace || exists(folder->path() / "trace.json"))
       files.emplace_back("trace.json", trace_events(result.details));
+    std::ranges::move(run_files(result, stored.yaml), std::back_inserter(files));
     folder->write_all(files);
   }
   finish_standard_output(print_error);

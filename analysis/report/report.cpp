@@ -32,9 +32,8 @@ fs::path main_document(const fs::path& folder) {
       "holds no results: there is no summary.json, sweep.json, plan.json or reproduction.json");
 }
 
-Page page_of(const fs::path& folder) {
-  const fs::path file = main_document(folder);
-  if (file.stem() == "summary") return run_page(read_run_folder(folder));
+Page page_of(const fs::path& file) {
+  if (file.stem() == "summary") return run_page(read_run_folder(file.parent_path()));
   if (file.stem() == "sweep") return sweep_page(read_stored<SweepResult>(file));
   if (file.stem() == "plan") return plan_page(read_stored<plan::PlanResult>(file));
   if (file.stem() == "sensitivity")
@@ -45,7 +44,9 @@ Page page_of(const fs::path& folder) {
 }  // namespace
 
 fs::path write_report(const fs::path& folder) {
-  std::string html = as_html(page_of(folder));
+  const fs::path document = main_document(folder);
+  std::string html = as_html(page_of(document));
+  check_whole(folder, document.filename());
   OutputFolder(folder).write("report.html", std::move(html));
   return folder / "report.html";
 }

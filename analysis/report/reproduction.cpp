@@ -63,8 +63,8 @@ void check_can_save(const std::filesystem::path& folder) {
 }
 
 void save(const Reproduction& reproduction, const std::filesystem::path& folder) {
-  check_can_save(folder);
-  OutputFolder(folder).write("reproduction.json", as_json(reproduction));
+  OutputFolder(folder, {"reproduction.json", "report.html"})
+      .write("reproduction.json", as_json(reproduction));
   write_report(folder);
 }
 

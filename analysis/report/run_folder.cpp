@@ -67,6 +67,8 @@ RunResult read_run_folder(const std::filesystem::path& folder) {
   // Release 0.1 stored none.
   if (exists(folder / "details.json"))
     result.details = read_stored<Details>(folder / "details.json");
+  check_whole(folder, "summary.json",
+              {"scenario.yaml", "timeline.csv", "decisions.jsonl", "details.json"});
   return result;
 }
 

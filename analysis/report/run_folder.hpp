@@ -17,7 +17,8 @@ namespace spillway {
 /// trace.json: the slowest messages in Chrome's trace event format, each on a track of its own.
 [[nodiscard]] std::string trace_events(const Details& details);
 
-/// Reads a run's files back. Throws BadInput if one is missing or damaged, or from a later release.
+/// Reads a run's files back. Throws BadInput if one is missing, damaged or from a later release,
+/// or if they are not all of one run.
 [[nodiscard]] RunResult read_run_folder(const std::filesystem::path& folder);
 
 }  // namespace spillway

@@ -36,9 +36,8 @@ Node find_instance_type(const std::string& name, const std::filesystem::path& ow
   }
   const std::string hint = did_you_mean(name, known);
   throw BadValue("no instance type " + in_quotes(name) +
-                 (hint.empty()
-                      ? "; add it to a `platform.catalogue`, or use one of " + joined(known, ", ")
-                      : hint));
+                 (hint.empty() ? "; use one of " + joined(known, ", ") + "." : hint) +
+                 " To add a type, list it in a file that `platform.catalogue` names");
 }
 
 /// What comes from `--set` or `plan.choose` has no line.

@@ -74,7 +74,8 @@ LoadedScenario load(Node document, const std::vector<std::string>& settings,
   root.resolved.erase("plan");
   root.resolved.erase("sweep");
   std::string fingerprint = fingerprint_of(root.resolved, loading);
-  return {std::move(loading.scenario), std::move(root.resolved), std::move(fingerprint)};
+  return {std::move(loading.scenario), std::move(root.resolved), std::move(fingerprint),
+          std::move(loading.inputs)};
 }
 
 }  // namespace
@@ -83,6 +84,7 @@ std::filesystem::path Loading::depend_on(const std::filesystem::path& file) {
   const auto hash = cached<file_hash>(file);
   std::filesystem::path absolute = std::filesystem::absolute(file).lexically_normal();
   hash_of_file[absolute] = *hash;
+  inputs[absolute] = absolute;
   return absolute;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ struct LoadedScenario {
   Node resolved;
   /// A hash of `resolved`, seed included, with each file that it names stood for by its content.
   std::string fingerprint;
+  /// The file behind each path in `resolved`. Behind a payload's `files` is their profile.
+  std::map<std::string, std::filesystem::path> inputs;
 };
 
 /// Loads a file, or the shipped scenario of that name. Throws BadInput with all that is wrong.

@@ -32,6 +32,7 @@ struct Loading : Reading {
   Scenario scenario;
   bool starts_at_peak = false;
   std::map<std::string, std::string> hash_of_file;
+  std::map<std::string, std::filesystem::path> inputs;  ///< As in LoadedScenario.
   std::set<std::string> groups_in_use;
   std::vector<FittedRange> fitted_ranges;
 };

@@ -105,6 +105,7 @@ void declare_payload(Keys& keys, Payload& payload) {
   if (files && kind) {
     measured = calibrate_once(*files, *kind);
     loading.hash_of_file[files->pattern] = hash_of(measured->profile);
+    loading.inputs[files->pattern] = measured->file;
   }
   if (measured) {
     payload = Payload(measured, &measured->profile);

@@ -9,6 +9,7 @@
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
+#include "spillway/sim/scenario/xml_files.hpp"
 #include "spillway/sim/scenario/xml_platform.hpp"
 
 namespace spillway {
@@ -178,10 +179,6 @@ void declare_platform(Keys& keys, Platform& platform) {
   }
 }
 
-bool names_xml(const Node& platform) {
-  return lower_case(platform.text).ends_with(".xml");
-}
-
 Node read_platform_file(const std::filesystem::path& file) {
   Node platform = read_yaml(file);
   check_version(platform);
@@ -192,6 +189,8 @@ Node read_platform_file(const std::filesystem::path& file) {
 void read_xml(Field& field, Platform& platform) {
   const std::filesystem::path file = Loading::of(field).depend_on(field.file_path());
   platform = *cached<read_xml_platform>(field.file_path());
+  const auto others = cached<files_named_in_xml>(file);
+  for (const auto& [name, other] : *others) Loading::of(field).depend_on(other);
   field.resolved = Node::scalar(file);
   if (std::ssize(platform.hosts) <= limits::hosts) return;
   platform.hosts.clear();
@@ -233,7 +232,7 @@ void check_routes(Loading& loading) {
 }
 
 void inline_platform(Node& platform) {
-  if (!platform.is_scalar() || names_xml(platform)) return;
+  if (!platform.is_scalar() || names_xml(platform.text)) return;
   const std::filesystem::path holder = platform.where().file;
   Node content = *cached<read_platform_file>(
       file_or_shipped(platform.text, holder.parent_path(), "platforms/hardware"));
@@ -245,7 +244,7 @@ void read_platform(Field& field, Platform& platform) {
   const auto from_file = [](Field& name, Platform& result) {
     name.describe(Shape::Kind::text, "a shipped name, a YAML file, a SimGrid XML file");
     if (!name.given()) return;
-    if (names_xml(name.node())) return read_xml(name, result);
+    if (names_xml(name.node().text)) return read_xml(name, result);
     Node content = name.node();
     inline_platform(content);
     Field inlined(name.reading(), &content, name.path());

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
+#include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/files/files.hpp"
+#include "spillway/io/process/plugins.hpp"
 #include "spillway/models/codec/registry.hpp"
 #include "spillway/models/core/problem.hpp"
 #include "spillway/models/core/random.hpp"
@@ -33,6 +35,7 @@ std::uint64_t fingerprint(const std::vector<fs::path>& files, codec::SampleKind 
   std::string facts = fmt::format(
       "{} {} {} {} {}", codec::name_of(kind), bench.cpu, fmt::join(bench.libraries, ","),
       fmt::join(codec::calibrated_codecs(), ","), codec::measured_chunk.value());
+  for (const fs::path& library : plugin::loaded()) facts += file_hash(library);
   codec::for_each_file(files, [&](const fs::path& file) {
     const auto label = codec::folder_label(file);
     facts += fmt::format(" {:x}/{}", hash_text(read_file(file)), label ? int{*label} : -1);

@@ -173,6 +173,7 @@ ProfileFile read_profile(const std::filesystem::path& file) {
   read_document(read_yaml(file), [&](Keys& keys) { declare_profile(keys, content); });
   codec::fill_jpeg_qualities(content.profile);
   content.origin = origin_of(content);
+  content.file = file;
   return content;
 }
 

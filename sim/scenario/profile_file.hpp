@@ -18,7 +18,8 @@ struct ProfileFile {
   std::string date;
   codec::Bench bench;
   codec::History history = codec::History::none;
-  std::string origin;  ///< All the above in a line. It is not stored.
+  std::string origin;          ///< All the above in a line. It is not stored.
+  std::filesystem::path file;  ///< Where it was read from, if it was.
 };
 
 /// With the JPEG qualities between the measured ones filled in. Throws BadInput.

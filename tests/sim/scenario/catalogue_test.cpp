@@ -90,6 +90,8 @@ TEST(Catalogue, OfTheUserComesFirstAndIsChecked) {
                                 "version: 1\ntypes:\n  i4i.large: {cores: 0, nic: 1Gbps}");
               }),
               AllOf(HasSubstr("c.yaml:3"), HasSubstr("at least 1")));
+  EXPECT_THAT(testing::refusal_of([] { return host_of("type: i4i.9xlarge"); }),
+              ::testing::HasSubstr("`platform.catalogue`"));
   EXPECT_THAT(testing::refusal_of([] { return host_of("type: i4i.larg"); }),
               HasSubstr("did you mean \"i4i.large\""));
 }
