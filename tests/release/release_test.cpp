@@ -1,11 +1,16 @@
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "spillway/analysis/plan/result.hpp"
+#include "spillway/analysis/plan/sensitivity_result.hpp"
+#include "spillway/analysis/sweep/result.hpp"
 #include "spillway/io/files/files.hpp"
 #include "spillway/io/json/tree.hpp"
 #include "spillway/io/text/text.hpp"
+#include "spillway/sim/run/result.hpp"
 #include "support/paths.hpp"
 #include "support/program.hpp"
 
@@ -50,6 +55,16 @@ Names header_of(const fs::path& table) {
   const std::string text = read_file(table);
   const auto cells = split(split(text, '\n').front(), ',');
   return {cells.begin(), cells.end()};
+}
+
+/// Every value of `old` is still there.
+void expect_within(const Node& old, const Node* now) {
+  ASSERT_NE(now, nullptr) << old.where().file << " loses " << old.key;
+  EXPECT_EQ(now->text, old.text) << old.where().file << ": " << old.key;
+  for (std::size_t i = 0; i < old.items.size(); ++i) {
+    const Node& item = old.items[i];
+    expect_within(item, old.is_map() ? now->find(item.key) : &now->items.at(i));
+  }
 }
 
 /// A copy of one release's folder.
@@ -112,33 +127,11 @@ TEST_P(Release, EveryResultFieldAndColumnIsStillThere) {
   }
 }
 
-TEST_P(Release, ResultFoldersOpen) {
-  for (const auto& [stored, named] : {std::pair{"run", "ring-2"},
-                                      {"run-streams", "writer"},
-                                      {"sweep", "storm.workers"},
-                                      {"plan", "platform.groups.storm.count"}}) {
-    output_of(fmt::format("spillway report stored/{}", stored));
-    EXPECT_THAT(read_file(folder() / "stored" / stored / "report.html"), HasSubstr(named));
-  }
-}
-
 TEST_P(Release, WhatItStoredStillCountsAsOurs) {
   for (const auto& [name, command] : lines_of("commands.txt")) {
     if (command.find("--out") != std::string::npos) {
       output_of("{ [ -e OUT ] || ln -s stored OUT; } &&" + command);
     }
-  }
-}
-
-TEST_P(Release, StoredScenariosRun) {
-  const std::string brief =
-      " --set duration=100ms --set warmup=0s --set slo=null --set events=null";
-  std::vector<fs::path> scenarios(fs::directory_iterator(folder() / "resolved"), {});
-  for (const char* stored : {"run", "run-streams", "plan"}) {
-    scenarios.push_back(folder() / "stored" / stored / "scenario.yaml");
-  }
-  for (const fs::path& scenario : scenarios) {
-    output_of(fmt::format("spillway run '{}'{}", scenario.string(), brief));
   }
 }
 
@@ -155,6 +148,105 @@ TEST_P(Release, ProfilesCostsAndModelsLoad) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Released, Release, ::testing::Values("650fc5f"));
+
+/// What holds for every release, whether or not its interface was kept.
+class Stored : public Release {
+ protected:
+  /// The summary of a run that may miss its SLO.
+  [[nodiscard]] Summary run(const fs::path& scenario, std::string_view settings = "") const {
+    return from_json<Summary>(output_of(fmt::format(
+        "{{ spillway run '{}' --json {} || [ $? = 3 ]; }}", scenario.string(), settings)));
+  }
+
+  [[nodiscard]] std::vector<fs::path> files_named(std::string_view name) const {
+    std::vector<fs::path> files;
+    for (const fs::path& file : fs::recursive_directory_iterator(folder() / "stored")) {
+      if (file.filename() == name) files.push_back(file);
+    }
+    return files;
+  }
+
+  /// Reading each such document and writing it again loses no field.
+  template <class Document>
+  void expect_whole(std::string_view name) const {
+    for (const fs::path& file : files_named(name)) {
+      const std::string text = read_file(file);
+      const Names kept = fields_of(to_json(from_json<Document>(text)));
+      for (const std::string& field : fields_of(text))
+        EXPECT_TRUE(kept.contains(field)) << file << " loses " << field;
+    }
+  }
+};
+
+TEST_P(Stored, ResultsKeepEveryField) {
+  expect_whole<Summary>("summary.json");
+  expect_whole<Details>("details.json");
+  expect_whole<SweepResult>("sweep.json");
+  expect_whole<plan::PlanResult>("plan.json");
+  expect_whole<plan::SensitivityResult>("sensitivity.json");
+}
+
+TEST_P(Stored, ResultFoldersOpen) {
+  const std::map<std::string, std::string> named{
+      {"run", "ring-2"},        {"run-streams", "writer"}, {"run-traced", "slowest"},
+      {"sweep", "Every point"}, {"plan", ".count"},        {"sensitivity", "streams.writer.size"}};
+  for (const fs::path& stored : fs::directory_iterator(folder() / "stored")) {
+    if (!is_directory(stored)) continue;
+    output_of(fmt::format("spillway report '{}'", stored.string()));
+    EXPECT_THAT(read_file(stored / "report.html"), HasSubstr(named.at(stored.filename())));
+  }
+  EXPECT_THAT(output_of("spillway compare stored/run stored/run-*"), HasSubstr("duration"));
+}
+
+TEST_P(Stored, TheScenarioOfAResultRunsWithItsEventsAndSlo) {
+  for (const fs::path& file : files_named("scenario.yaml")) {
+    const Node written = read_yaml(file);
+    const Node* events = written.find("events");
+    const Summary summary = run(file);
+    EXPECT_GT(summary.throughput.value(), 0) << file;
+    EXPECT_EQ(summary.events.size(), events == nullptr ? 0 : events->items.size()) << file;
+    EXPECT_EQ(summary.slo.has_value(), written.find("slo") != nullptr) << file;
+  }
+}
+
+TEST_P(Stored, ResolvedScenariosKeepTheirEventsAndSlo) {
+  for (const fs::path& file : fs::directory_iterator(folder() / "resolved")) {
+    const Node written = read_yaml(file);
+    const Node now = load_scenario(file).resolved;
+    for (const char* key : {"events", "slo"}) {
+      if (const Node* section = written.find(key)) expect_within(*section, now.find(key));
+    }
+    // Some are a day long.
+    const Summary brief = run(file, "--set duration=100ms --set warmup=0s");
+    EXPECT_EQ(brief.slo.has_value(), written.find("slo") != nullptr) << file;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Released, Stored, ::testing::Values("650fc5f", "cad0be3"));
+
+class SecondRelease : public Stored {};
+
+TEST_P(SecondRelease, PlatformsCataloguesProfilesAndModelsLoad) {
+  for (const char* settings : {"", "--set cassandra.costs=costs/cassandra.yaml"}) {
+    // The trace has 1,200 messages a minute.
+    EXPECT_NEAR(run("inputs/files.yaml", settings).throughput.value(), 20, 8) << settings;
+  }
+  output_of("spillway check inputs/pipeline.yaml --set storm.costs=costs/storm.yaml");
+  output_of("spillway check inputs/ring.yaml && spillway check inputs/question.yaml");
+}
+
+TEST_P(SecondRelease, ItsRunsAreNotTakenForThisBuilds) {
+  EXPECT_THAT(output_of("spillway sweep inputs/question.yaml --jobs 1 --out stored/sweep"),
+              HasSubstr("Started 4 of the 4 runs"));
+}
+
+TEST_P(SecondRelease, AWindowThatStormRefusesGetsTheTimeoutThatItNeeds) {
+  const Scenario scenario = load_scenario(folder() / "resolved/long-window.yaml").scenario;
+  EXPECT_EQ(scenario.storm->message_timeout, seconds(2 * 20));
+  EXPECT_THAT(scenario.warnings.at(0).text(), HasSubstr("Storm refuses"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Released, SecondRelease, ::testing::Values("cad0be3"));
 
 }  // namespace
 }  // namespace spillway::testing

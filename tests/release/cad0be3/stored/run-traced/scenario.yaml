@@ -1,0 +1,218 @@
+version: 1
+name: ring
+duration: 12s
+warmup: 0s
+seed: 1
+fidelity: exact
+dispatch: simgrid
+load: 1x
+platform:
+  latency: 50us
+  groups:
+    clients:
+      count: 1
+      cores: 2
+      nic: 1Gbps
+      speed: 1
+      memory: 16GiB
+      disk: {read: 200MB/s, write: 150MB/s, size: 2TB, latency: 0s}
+      racks: [rack1]
+      datacenter: dc1
+      price: 0.1/h
+    ring:
+      count: 4
+      cores: 2
+      nic: 1Gbps
+      speed: 1
+      memory: 16GiB
+      disk: {read: 200MB/s, write: 150MB/s, size: 2TB, latency: 0s}
+      racks: [rack1]
+      datacenter: dc1
+      price: 0.7/h
+cassandra:
+  version: "5.0"
+  hosts: ring
+  costs:
+    extends: none
+    client_cpu:
+      value: 11us
+      origin: measured
+      source: driver 4.19 at full speed, less its hand-overs
+    client_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
+    client_delay: {value: 77us, origin: fitted, source: a live 5.0.9 node with one write in flight}
+    client_delay_cv: {value: 0, origin: assumed, source: in no profile}
+    network_thread_cpu: {value: 0s, origin: assumed, source: in no profile}
+    network_thread_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
+    network_thread_per_replica: {value: 0, origin: assumed, source: in no profile}
+    coordinator_cpu:
+      value: 13us
+      origin: fitted
+      source: a share of a live 5.0.9 node's CPU time at full speed, for 100 B and 1 kB
+    coordinator_cpu_per_byte:
+      value: 5ns/B
+      origin: assumed
+      source: a share of the fitted total for a byte
+    internode_cpu: {value: 25us, origin: assumed, source: a share of the fitted total for a write}
+    internode_cpu_per_byte:
+      value: 3ns/B
+      origin: assumed
+      source: a share of the fitted total for a byte
+    wake_delay: {value: 0s, origin: assumed, source: in no profile}
+    wake_delay_cv: {value: 0, origin: assumed, source: in no profile}
+    mutation_cpu:
+      value: 10us
+      origin: fitted
+      source: a share of a live 5.0.9 node's CPU time at full speed, for 100 B and 1 kB
+    mutation_cpu_per_byte:
+      value: 19ns/B
+      origin: fitted
+      source: a share of a live 5.0.9 node's CPU time at full speed, for 100 B and 1 kB
+    partition_cpu: {value: 15us, origin: assumed, source: a share of the fitted total for a write}
+    partition_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
+    read_cpu:
+      value: 97us
+      origin: fitted
+      source: a live 5.0.9 node's 160 us for a read, less the other costs of one
+    read_cpu_per_byte:
+      value: 5ns/B
+      origin: assumed
+      source: no reads were checked against a real cluster
+    read_cpu_per_sstable:
+      value: 40us
+      origin: assumed
+      source: no reads were checked against a real cluster
+    flush_cpu_per_byte:
+      value: 4ns/B
+      origin: measured
+      source: an idle 5.0.9 node flushed 31 MB of 1 kB rows in 117 ms, LZ4 included
+    compaction_cpu_per_byte:
+      value: 38ns/B
+      origin: measured
+      source: an idle 5.0.9 node compacted 47 MB of 1 kB rows in 1.8 s, LZ4 included
+    header: {value: 100B, origin: assumed, source: "TCP, IP and Cassandra's framing"}
+    row_overhead: {value: 33B, origin: documented, source: "the SSTable format, with a key of 8 bytes"}
+    memtable_row_overhead:
+      value: 492B
+      origin: measured
+      source: a live 5.0.9 node's memtables, with rows of 16 B to 1 kB
+    cpu_cv: {value: 1.5, origin: fitted, source: a live 5.0.9 node with one write in flight}
+    handover_cpu: {value: 100us, origin: fitted, source: a live 5.0.9 node with one write in flight}
+    client_handover_cpu:
+      value: 46us
+      origin: fitted
+      source: the CPU time of the lab's client with 1, 16 and 256 writes in flight
+    spin_cores:
+      value: 0.3
+      origin: fitted
+      source: a live 5.0.9 node's CPU time at 500 and 900 writes a second
+    spin_time: {value: 10ms, origin: documented, source: stopCheckInterval in SEPWorker}
+    write_allocation:
+      value: 7100B
+      origin: measured
+      source: a live 5.0.9 node's TotalThreadAllocatedBytes
+    read_allocation:
+      value: 14kB
+      origin: measured
+      source: a live 5.0.9 node's TotalThreadAllocatedBytes
+    gc_cpu:
+      value: 150ms
+      origin: fitted
+      source: a live 5.0.9 node's pauses with heaps of 1 GiB and 4 GiB
+    gc_cpu_per_byte:
+      value: 0.3ns/B
+      origin: fitted
+      source: a live 5.0.9 node's pauses with heaps of 1 GiB and 4 GiB
+    gc_old_cpu_per_byte:
+      value: 2ns/B
+      origin: assumed
+      source: a full collection takes about 2 s for each live gigabyte
+    heap_floor:
+      value: 200MB
+      origin: fitted
+      source: a live 5.0.9 node's pauses with heaps of 1 GiB and 4 GiB
+    allocation_per_byte:
+      value: 3.1
+      origin: measured
+      source: a live 5.0.9 node's TotalThreadAllocatedBytes
+  replication_factor: 2
+  replication_strategy: NetworkTopologyStrategy
+  num_tokens: 16
+  consistency: ONE
+  read_consistency: ONE
+  routing: token_aware
+  coordinators: 3
+  native_transport_max_threads: 128
+  concurrent_writes: 32
+  concurrent_reads: 32
+  write_request_timeout: 2s
+  read_request_timeout: 5s
+  internode_timeout: true
+  internode_compression: dc
+  failure_detection: 20s
+  gc_threads: 1
+  driver: {version: 4, timeout: 1s, idempotent: true}
+  max_mutation_size: 8MiB
+  startup_time: 1s
+  stream_throughput_outbound: 50MB/s
+  hinted_handoff_enabled: true
+  max_hint_window: 3h
+  hinted_handoff_throttle: 1MiB/s
+  max_hints_delivery_threads: 2
+  commitlog_sync: periodic
+  commitlog_sync_period: 10s
+  memtable_flush_writers: 2
+  concurrent_compactors: 2
+  compaction_throughput: 64MiB/s
+  compaction: lcs
+  compaction_window: 1d
+  ttl: unlimited
+  gc_grace: 1d
+  table_compression: lz4
+  data: 1MB
+  tables:
+    latest:
+      compaction: ucs
+      compaction_window: 1d
+      ttl: unlimited
+      gc_grace: 1d
+      compression: lz4
+      data: 0B
+streams:
+  writer:
+    hosts: clients
+    count: 1
+    rate: 100/s
+    arrivals: poisson
+    keys: distinct
+    buffer: 1s
+    stagger: 0s
+    size: 100B
+    in_flight: 1024
+    operation: write
+    table: cassandra
+  reader:
+    hosts: clients
+    count: 1
+    rate: 20/s
+    arrivals: poisson
+    keys: {uniform: 100}
+    buffer: 1s
+    stagger: 0s
+    size: 100B
+    in_flight: 1024
+    operation: read
+    table: latest
+controllers:
+  arion:
+    policy: paper
+    split: true
+    redirect: false
+    spare_ring: 1
+    startup: 5s
+    release_after: 60s
+events:
+  - {at: 1s, hosts: ring-2, for: 1s, silent: true}
+  - {at: 3s, hosts: ring-0, for: unlimited, restart: rolling, wait_for_hints: true}
+  - {at: 6s, hosts: ring, for: unlimited, add: 1}
+  - {at: 9s, hosts: ring-3, for: unlimited, remove: true}
+slo: {p99: 5s, loss: 0.5}
