@@ -109,16 +109,22 @@ std::optional<Cause> error_heard(const Evidence& evidence, Stretch stretch, doub
   }
   const std::string told =
       most == overloaded ? "Cassandra answers Overloaded" : "requests to Cassandra time out";
-  if (const auto full = full_resource(evidence, stretch, uses_by_ring(evidence, stretch), false)) {
+  const std::vector<ResourceUse> uses = uses_by_ring(evidence, stretch);
+  if (const auto full = full_resource(evidence, stretch, uses, false)) {
     return Cause{fmt::format("{}{}, as {}", told, when, full->clause), full->remedy};
   }
   // No Unavailable followed, so enough replicas were left, and a lower consistency would not help.
+  const Stretch lately{stretch.from - echo_of_an_event(evidence.scenario), stretch.to};
+  if (event_in(evidence, lately, true) != nullptr) {
+    return Cause{told + circumstance(evidence, lately),
+                 "Requests go to a lost node until the driver and the ring notice. Retry them in "
+                 "the client, or lower `cassandra.failure_detection`."};
+  }
+  const bool idle = find_bottleneck(uses, true).utilization < half_busy;
   return Cause{told + when,
-               event_in(evidence, stretch, true) != nullptr
-                   ? "Requests go to a lost node until the driver and the ring notice. Retry "
-                     "timeouts in the client, or lower `cassandra.failure_detection`."
-                   : "Add nodes to `cassandra.hosts`, or raise "
-                     "`cassandra.write_request_timeout`."};
+               idle
+                   ? "Raise `cassandra.write_request_timeout` or `cassandra.read_request_timeout`."
+                   : "Add nodes to `cassandra.hosts`, or raise `cassandra.write_request_timeout`."};
 }
 
 std::optional<Cause> out_of_memory(const Evidence& evidence, Stretch stretch) {

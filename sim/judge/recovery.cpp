@@ -19,8 +19,7 @@ std::size_t last_normal_moment(const Evidence& evidence, Seconds time) {
     const auto in_reach = [&](Seconds change) {
       return change < time && change + echo_of_an_event(evidence.scenario) > since;
     };
-    if (evidence.moment_at(event.at) > 0 &&
-        (in_reach(event.at) || in_reach(event.at + event.duration)))
+    if (in_reach(event.at) || in_reach(event.at + event.duration))
       first = std::min(first, event.at);
   }
   return first < time ? last_normal_moment(evidence, first) : before;
@@ -44,7 +43,7 @@ std::optional<Seconds> time_of_recovery(const Evidence& evidence, const Flow& al
   const std::vector<Moment>& moments = evidence.moments;
   const std::size_t before = evidence.moment_at(aftermath.from);
   const std::size_t last = evidence.moment_at(aftermath.to);
-  if (before == 0 || before >= last) return std::nullopt;
+  if (before >= last) return std::nullopt;
   const auto a_second = [&](std::size_t i) {
     const Seconds interval = moments[i].time - moments[i - 1].time;
     return Counts().plus(all.counts[i].plus(all.counts[i - 1], -1), 1 / interval.value());
@@ -61,6 +60,13 @@ std::optional<Seconds> time_of_recovery(const Evidence& evidence, const Flow& al
     most_lost = std::max(most_lost, a_second(i).lost);
     slowest = std::min(slowest, a_second(i).completed);
     pace += a_second(i).completed / static_cast<double>(normal - first + 1);
+  }
+  if (normal == 0) {
+    // Nothing came before, so normal is what is on its way when nothing queues.
+    slowest = 0;
+    pace = all.counts.back().offered / evidence.end().value();
+    const Seconds stay = evidence.scenario.longest_cycle() + evidence.quickest_latency;
+    most_pending = stay < evidence.end() ? pace * stay.value() : 0;
   }
   // Twice the recent worst, plus 50 ms of traffic, is beyond ordinary ups and downs.
   const double pending_limit = 2 * most_pending + 0.05 * pace + 5;

@@ -26,6 +26,9 @@ std::string outlook_for_hints(const Evidence& evidence, Finding& finding) {
                        event.subject(), event.hosts.size() > 1 ? "are" : "is",
                        event.isolate ? "cut off" : "down");
   }
+  const std::vector<cassandra::OperationResults>& steps = evidence.ring->operations;
+  if (left >= hints(*top) && !steps.empty() && steps.back().action == "restart" && !steps.back().to)
+    return fmt::format(", because {} is being restarted.", steps.back().host);
   constexpr const char* remedy = "Raise `cassandra.hinted_handoff_throttle`.";
   if (left >= hints(*top)) return fmt::format(", and replay has not gained on them. {}", remedy);
   // The holders begin one by one, so only the later pace counts.

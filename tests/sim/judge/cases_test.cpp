@@ -278,6 +278,7 @@ TEST(Cases, ARestartThatOutlastsTheRunSaysHowLongItTakes) {
     ASSERT_NE(unfinished, run.findings.end());
     EXPECT_THAT(unfinished->text, AllOf(HasSubstr("whole restart of 3"), Not(HasSubstr("down"))));
     EXPECT_NEAR(unfinished->to.value().value(), 30 + 3 * 42.5, 2);
+    EXPECT_THAT(as_text(run.page), Not(HasSubstr("has not gained")));
   }
 }
 
@@ -328,6 +329,16 @@ TEST(Cases, MoreNodesAreNoRemedyForAHotPartition) {
   EXPECT_THAT(as_text(spread.page), Not(HasSubstr("hot partition")));
 }
 
+TEST(Cases, AHotPartitionIsTracedToTheSpoutWhoseKeysABoltWrites) {
+  const Case run(
+      "hot-read",
+      {"duration=7s", "streams=null", "platform.groups.ring.cores=1",
+       "payloads={row: {size: 50kB}}", "storm={hosts: app, max_spout_pending: 100}",
+       "storm.spouts={in: {payload: row, rate: 8000/s, keys: {uniform: 1}}}",
+       "storm.bolts={store: {parallelism: 8, inputs: [{from: in}], writes: cassandra}}"});
+  EXPECT_THAT(run.finding(FindingKind::hot_partition).text, HasSubstr("`storm.spouts.in.keys`"));
+}
+
 TEST(Cases, AnOutageNamesTheRebalanceBehindIt) {
   const testing::ScratchFolder folder;
   const std::filesystem::path controller = folder.path() / "controller.py";
@@ -350,7 +361,7 @@ for count, line in enumerate(sys.stdin):
 TEST(Cases, TrafficIsNotNormalDuringAnEarlierEventsOutage) {
   const Case run("event-in-an-outage");
   EXPECT_EQ(run.events.at(3).time_to_recover, std::nullopt);
-  EXPECT_THAT(as_text(run.page), Not(HasSubstr("normal at once")));
+  EXPECT_THAT(as_text(run.page), ::testing::ContainsRegex("20 Mbps[^\n]*not recovered"));
 }
 
 TEST(Cases, ABurstIsSeenBetweenTheRowsOfALongRun) {

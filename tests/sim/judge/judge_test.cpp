@@ -178,6 +178,13 @@ TEST_F(Judging, RecoveryComesWhenTheBacklogIsGone) {
   EXPECT_EQ(recovery(95, 100), seconds(95));
 }
 
+TEST_F(Judging, AnEventAtTheStartIsRecoveredFromToo) {
+  // 10,000 pile up in 20 s, and drain at 500 a second.
+  const Evidence evidence = stopped_between(0, 20);
+  EXPECT_EQ(time_of_recovery(evidence, evidence.total(), {}, {{}, seconds(100)}, seconds(20)),
+            seconds(40));
+}
+
 TEST_F(Judging, HarmAfterALongCalmIsNotTheEvents) {
   // Calm lasts for over two message timeouts, by when any lost tuple has been missed.
   const Evidence evidence = stopped_between(88, 92);
