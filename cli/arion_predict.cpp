@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <sstream>
@@ -9,16 +10,20 @@
 #include "spillway/io/text/columns.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/arion/predictor.hpp"
+#include "spillway/models/arion/unplaced.hpp"
 #include "spillway/models/core/problem.hpp"
+#include "spillway/sim/run/own_models.hpp"
 #include "spillway/sim/scenario/arion_model_file.hpp"
+#include "spillway/sim/scenario/load.hpp"
 
 namespace spillway::cli {
 namespace {
 
 struct ArionPredictArguments {
+  std::string scenario;
   std::string rates;
   std::string sizes;
-  int replication = 0;
+  std::optional<int> replication;
   std::string model;
   bool json = false;
 };
@@ -81,7 +86,14 @@ std::vector<arion::Demand> read_demands(const ArionPredictArguments& options) {
         {{.key = "--size"},
          fmt::format("give one size, or one for each of the {} rates", rates.size())});
   }
-  if (options.replication < 1) problems.push_back({{.key = "--replication"}, "must be at least 1"});
+  if (options.replication ? *options.replication < 1 : options.scenario.empty()) {
+    problems.push_back(
+        {{.key = "--replication"},
+         options.replication ? "must be at least 1" : "is required without a SCENARIO"});
+  }
+  if (!options.scenario.empty() && !options.model.empty()) {
+    problems.push_back({{.key = "--model"}, "give either a SCENARIO or a model"});
+  }
   if (!problems.empty()) throw BadInput(std::move(problems));
 
   std::vector<arion::Demand> demands;
@@ -97,32 +109,44 @@ arion::TrainedModel read_model(const std::string& name) {
   }
 }
 
-/// Where the rows lie is not known, and the streams are dealt in turn to the client hosts.
-arion::Capacity capacity_for(const arion::TrainedModel& model, int replication, int streams) {
-  arion::Capacity ring{model.limits.value(), model.hosts, replication};
-  for (int i = 0; model.hosts && i < streams; ++i) {
-    ring.placements.push_back({.host = std::to_string(i % model.hosts->clients)});
+/// The scenario's model, trained for these streams unless it names one, and its copies of a row.
+std::pair<arion::TrainedModel, int> model_of_scenario(const ArionPredictArguments& options,
+                                                      const std::vector<arion::Demand>& demands) {
+  // This also gives Arion to a scenario that has none.
+  std::vector<std::string> settings{"controllers.arion={rates: measured, redirect: false}"};
+  if (options.replication) {
+    settings.push_back(fmt::format("cassandra.replication_factor={}", *options.replication));
   }
-  return ring;
+  Scenario scenario = load_scenario(options.scenario, settings).scenario;
+  ArionSurvey& survey = scenario.arion->survey;
+  const auto [smallest, largest] = std::ranges::minmax(demands, {}, &arion::Demand::size);
+  survey.smallest = smallest.size;
+  survey.largest = largest.size;
+  survey.streams = static_cast<int>(demands.size());
+  survey.one_row = true;
+  return {with_own_models(scenario).arion->model, scenario.copies_of_a_row()};
 }
 
 Exit predict(const ArionPredictArguments& options) {
   const std::vector<arion::Demand> demands = read_demands(options);
-  const arion::TrainedModel model = read_model(options.model);
+  const auto [model, replication] = options.scenario.empty()
+                                        ? std::pair(read_model(options.model), *options.replication)
+                                        : model_of_scenario(options, demands);
   const auto verdict = [](bool overloaded) { return overloaded ? "overloaded" : "not overloaded"; };
 
   const arion::Prediction prediction =
-      arion::predict(demands, {model.without_hosts(), options.replication});
+      arion::predict(demands, {model.without_hosts(), replication});
   OverloadVerdicts verdicts{prediction};
   TextRows rows{{"Policy", "Verdict", "Why"},
                 {"paper", verdict(prediction.overloaded), prediction.reason()}};
   if (model.limits) {
     const arion::Use used =
-        capacity_for(model, options.replication, static_cast<int>(demands.size())).use(demands);
+        arion::use_of_unplaced({*model.limits, model.hosts, replication}, demands);
     verdicts.adaptive = {used.highest() > 1, used};
-    rows.push_back({"adaptive", verdict(verdicts.adaptive->overloaded),
-                    fmt::format("they need {} limit{}", used.readable_highest(),
-                                model.hosts ? ", if their rows fall evenly on the nodes" : "")});
+    rows.push_back(
+        {"adaptive", verdict(verdicts.adaptive->overloaded),
+         fmt::format("they need {} limit{}", used.readable_highest(),
+                     model.hosts ? ", or less, in nine placements of their rows in ten" : "")});
   }
   fmt::print("{}", options.json ? to_json(verdicts) : in_columns(rows));
   return Exit::done;
@@ -133,11 +157,13 @@ const Registration arion_predict_command([](Command& root) {
   constexpr auto required = Command::Need::required;
   root.subcommand("arion", "Train and try Arion's capacity model")
       .subcommand("predict", "Say whether some streams would overload the ring",
-                  "spillway arion predict --rates 6000,1000,30000 --size 100B --replication 3")
+                  "spillway arion predict ingest --rates 6000,1000,30000 --size 100B")
+      .option("SCENARIO", options->scenario, "The ring and clients (default: the paper's)")
       .option("--rates RATES", options->rates, "Each stream's messages a second: A,B,C", required)
       .option("--size SIZES", options->sizes, "The size of a message, or one for each stream",
               required)
-      .option("--replication", options->replication, "The replication factor", required)
+      .option("--replication", options->replication,
+              "The replication factor (default: the scenario's)")
       .option("--model FILE", options->model,
               "A trained model, in place of the paper's coefficients")
       .flag("--json", options->json, "Print JSON instead of a table")

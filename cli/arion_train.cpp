@@ -100,7 +100,7 @@ const Registration arion_train_command([](Command& root) {
               "Your own runs: a CSV of streams, size, replication, rate")
       .option("--out FILE", options->out, "The model to write", Command::Need::required)
       .option("--set KEY=VALUE", options->settings, "Change a key of the scenario: KEY=VALUE")
-      .flag("--quick", options->quick, "Make each run too short to meet a flush or a pause")
+      .flag("--quick", options->quick, "Send a few thousand messages a run, in place of 50,000")
       .option("--jobs", options->jobs, "Runs at once (default: one for each core)")
       .flag("--json", options->json, "Print JSON, with every run's residuals, instead of a table")
       .action([options] { return train(*options); });

@@ -25,7 +25,8 @@ foreach(folder IN LISTS folders)
   target_link_libraries(${program} PRIVATE test_support)
   add_dependencies(${program} spillway)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 900)
+                       PROPERTIES TIMEOUT 900
+                                  ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache)
 endforeach()
 
 # Long studies are built only on request: tests/bench/NAME.cpp becomes build/tests/bench_NAME.

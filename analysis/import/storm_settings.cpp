@@ -135,7 +135,8 @@ void write_storm_hosts(const ImportedTopology& topology, int workers, Draft& dra
                       "declare, which need not be what they have"
                     : "the hardware: a host for each worker, with 8 cores, 16 GiB and 1 Gbps");
   draft.open(Draft::Section::payloads);
-  draft.assumed("  tuple: {size: 1kB}", "", "the size of a tuple: 1 kB");
+  draft.assumed(fmt::format("  tuple: {{size: 1kB{}}}", topology.likeness()), "",
+                "the size of a tuple: 1 kB");
   draft.open(Draft::Section::storm);
   if (topology.version.empty()) {
     draft.assumed("  version: \"2\"", "", "Storm's version: 2");

@@ -145,6 +145,11 @@ void write_components(const Components& components, Draft& draft) {
 
 }  // namespace
 
+const char* ImportedTopology::likeness() const {
+  return std::ranges::any_of(components, &ImportedComponent::compresses) ? ", like: short-messages"
+                                                                         : "";
+}
+
 ImportedComponent& add_component(Components& components, const std::string& id,
                                  const Location& where, Draft& draft) {
   std::string name = usable_name(id);

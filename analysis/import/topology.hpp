@@ -68,6 +68,9 @@ struct ImportedTopology {
   bool config_has_defaults = false;
   std::string file;
   std::vector<ImportedComponent> components;  ///< The spouts, and then the bolts.
+
+  /// What to add to a payload's `size`, so that a codec has something to go by.
+  [[nodiscard]] const char* likeness() const;
 };
 
 /// Adds one under a name that a scenario allows, with a warning if that is not `id`.

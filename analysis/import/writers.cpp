@@ -59,8 +59,8 @@ void assign_writer(ImportedComponent& bolt, ImportedTopology& topology, Imported
   bolt.writes = {table.name, table.row ? table.name + "_row" : "", table.keys()};
   if (table.row && payloads.insert(table.name).second) {
     draft.open(Draft::Section::payloads);
-    draft.line(
-        fmt::format("  {}: {{size: {}}}", as_yaml(bolt.writes->payload), rounded_text(*table.row)));
+    draft.line(fmt::format("  {}: {{size: {}{}}}", as_yaml(bolt.writes->payload),
+                           rounded_text(*table.row), topology.likeness()));
   }
   if (!bolt.rate) take_rate_from_table(bolt, table, topology, draft);
   if (table.writes > Rate() && *bolt.rate > table.writes * like_rates) {

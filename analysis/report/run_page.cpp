@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/report/controller_facts.hpp"
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/words.hpp"
 
@@ -54,18 +55,7 @@ std::vector<Fact> run_facts(const Summary& summary) {
     };
     facts.push_back({"Fullest disk", used(0), "and " + used(90) + " within 90 days"});
   }
-  if (const auto& disco = summary.disco) {
-    facts.push_back({"DIsCO chose", disco->codec.empty() ? "nothing" : disco->codec,
-                     "after " + counted(disco->profilings, "profiling round")});
-  }
-  if (const auto& arion = summary.arion) {
-    facts.push_back({"Arion used", counted(arion->most_servers, "extra server"),
-                     "and made " + counted(arion->splits, "split")});
-  }
-  if (const auto& scaler = summary.scaler) {
-    facts.push_back({"Scaling took", counted(scaler->rebalances, "rebalance"),
-                     "and stopped the spouts for " + amount(scaler->paused)});
-  }
+  std::ranges::move(controller_facts(summary), std::back_inserter(facts));
   return facts;
 }
 

@@ -201,13 +201,19 @@ Listing table_of_phases(const Summary& summary) {
 Bullets latest_changes(const std::vector<Decision>& decisions) {
   static constexpr auto changes = std::to_array<std::string_view>(
       {"choose", "split", "redirect", "merge", "release", "overloaded", "rebalance"});
+  static constexpr auto built_in =
+      std::to_array<std::string_view>({"disco", "arion", "scaler", "shedder"});
   std::vector<std::string> lines;
   std::map<std::string, std::string> last_said;
   for (const Decision& made : decisions) {
-    if (std::ranges::count(changes, made.action) == 0 ||
-        std::exchange(last_said[made.controller], made.reason) == made.reason)
+    // Nothing says which actions of a user's controller are minor.
+    const bool ours = std::ranges::count(built_in, made.controller) > 0;
+    const std::string said =
+        ours ? made.reason : label_of(made) + (made.reason.empty() ? "" : ": " + made.reason);
+    if ((ours && std::ranges::count(changes, made.action) == 0) ||
+        std::exchange(last_said[made.controller], said) == said)
       continue;
-    lines.push_back(fmt::format("at {}: {}", readable(made.time), made.reason));
+    lines.push_back(fmt::format("at {}: {}", readable(made.time), said));
   }
   if (lines.size() <= most_changes) return {"Main decisions", lines, true};
   return {fmt::format("The last {} of {} main decisions", most_changes, amount(lines.size())),

@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "spillway/analysis/runner/measures.hpp"
+#include "spillway/analysis/sweep/utility_scale.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/models/core/version.hpp"
 
@@ -138,9 +139,10 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
   SweepResult& result = tables.result;
   std::vector<Samples> samples(result.points.size());
   std::vector<std::map<std::string, int>> bottlenecks(samples.size());
+  UtilityScale scale(sweep, store);
   for (std::size_t run = 0; run < sweep.size(); ++run) {
     const Finished<Summary> ended = sweep.outcome(run, store);
-    const Tree summary = ended.ok() ? to_tree(ended.result) : Tree();
+    const Tree summary = ended.ok() ? to_tree(scale.applied_to(ended.result)) : Tree();
     append_row(tables.runs_csv, row_of_run(sweep, run, ended, summary));
     const std::size_t index = sweep.point_of(run);
     add_sample(samples[index], summary);
@@ -156,6 +158,10 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
       ++(ended.status == RunStatus::missing ? result.runs.missing : result.runs.failed);
       result.failures.push_back({point.settings, sweep.seed_of(run), ended.status, ended.cause});
     }
+  }
+  if (scale.no_codec_was_used()) {
+    result.warnings.emplace_back(
+        "no codec was used in any run, as no tuple that a codec acts on left its worker with one");
   }
 
   for (std::size_t index = 0; index < samples.size(); ++index) {

@@ -28,6 +28,8 @@ constexpr int answered_status = 70;
 constexpr int threw_status = 71;
 constexpr std::size_t longest_last_words = 1000;
 
+int users_stderr = STDERR_FILENO;
+
 auto started(auto result) {
   if (result >= 0) return result;
   throw std::system_error(errno, std::generic_category(),
@@ -61,6 +63,7 @@ std::string written_to(const Descriptor& file) {
   std::signal(SIGTERM, SIG_IGN);
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
+  if (users_stderr == STDERR_FILENO) users_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
   dup2(file, STDERR_FILENO);
   try {
     exit_with(answered_status, file, work());
@@ -137,6 +140,11 @@ ChildOutcome in_child_process(const std::function<std::string()>& work,
   Child child(work);
   while (while_waiting && !child.ends_within(milliseconds(100))) while_waiting();
   return child.collect();
+}
+
+void tell_user(const std::string& line) {
+  const char* const wipe_progress_bar = isatty(users_stderr) != 0 ? "\r\033[K" : "";
+  dprintf(users_stderr, "%s%s\n", wipe_progress_bar, line.c_str());
 }
 
 ProgramOutcome run_program(std::vector<std::string> words) {

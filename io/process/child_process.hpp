@@ -50,6 +50,9 @@ class Child {
 [[nodiscard]] ChildOutcome in_child_process(const std::function<std::string()>& work,
                                             const std::function<void()>& while_waiting = {});
 
+/// A line on the stderr that the user sees, even from a child.
+void tell_user(const std::string& line);
+
 struct ProgramOutcome {
   static constexpr int not_found = 127;
   int status = 0;    ///< -1 if a signal ended it.

@@ -13,6 +13,10 @@ void add_controller(AddedController controller) {
   added.push_back(std::move(controller));
 }
 
+void remove_added_controllers() {
+  added.clear();
+}
+
 const std::vector<AddedController>& added_controllers() {
   return added;
 }

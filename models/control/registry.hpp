@@ -14,6 +14,8 @@ struct AddedController {
 };
 
 void add_controller(AddedController controller);
+/// For a process whose run only measures something, and must not be steered.
+void remove_added_controllers();
 [[nodiscard]] const std::vector<AddedController>& added_controllers();
 
 }  // namespace spillway::control

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "spillway/models/control/compression.hpp"
 
@@ -10,34 +11,39 @@ namespace spillway::disco {
 /// What profiling costs. A round lasts from a policy's `profile` decision to its next `choose`.
 class RoundAccount {
  public:
+  /// What the whole topology has done so far.
+  struct Progress {
+    Seconds time;
+    double tuples = 0;
+    double compressed = 0;  ///< Of those tuples.
+    double offered = 0;     ///< Messages, as is the next. Both are 0 under `rate: max`.
+    double completed = 0;
+  };
   struct Totals {
     Seconds profiling;
     /// The rounds' length, less the time that each one's winner would have needed for its tuples.
     Seconds lost;
   };
 
-  /// Each takes the tuples that the whole topology has processed so far.
-  void note(std::span<const Decision> decisions, Seconds now, double tuples);
-  [[nodiscard]] Totals totals(Seconds now, double tuples) const;
+  void note(std::span<const Decision> decisions, const Progress& now);
+  [[nodiscard]] Totals totals(const Progress& now) const;
   /// Call before `note` with the decisions that the report led to.
   void note(const compression::Report& report);
 
  private:
   struct Round {
-    Seconds length;
-    double tuples = 0;
+    Progress start;
+    std::optional<Progress> end;
     Rate best;  ///< Of its reports. It stands in for the winner's until that has been measured.
+    /// The winner is timed afresh, for as long as the round took, since it may have won by luck.
+    double winners_tuples = 0;
+    Seconds winners_time;
 
-    [[nodiscard]] Seconds lost(Rate winner) const;
+    /// It is below zero if the round was lucky, so that noise cancels over the rounds.
+    [[nodiscard]] Seconds lost(const Progress& until) const;
   };
 
-  [[nodiscard]] Round open_round(Seconds now, double tuples) const;
-
-  std::optional<Seconds> opened_;
-  double tuples_before_ = 0;
-  Rate best_;
-  std::optional<Round> awaiting_winner_;
-  Totals closed_;
+  std::vector<Round> rounds_;
 };
 
 }  // namespace spillway::disco

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,9 @@ using namespace control;
 
 /// Giving back executors costs a pause too, so it must free at least this share of them.
 constexpr double least_saving = 0.3;
+/// The default wait before a shrink, in pauses. Shrinking then stops the spouts for at most 1% of
+/// the time.
+constexpr double pauses_before_shrinking = 100;
 
 /// What one component did over an interval.
 struct Work {
@@ -23,13 +27,21 @@ struct Work {
 /// The readings of one interval, summed.
 struct Sample {
   Seconds length;
+  double lost = 0;
   std::vector<Work> components;
   std::vector<double> edge_tuples;
 };
 
+/// The intervals in a row in which the topology has kept up.
+struct Lull {
+  Seconds length;
+  std::vector<double> peaks;  ///< The executors that each component kept busy.
+};
+
 class Scaler final : public Controller {
  public:
-  explicit Scaler(ScalerSettings settings) : settings_(std::move(settings)) {}
+  Scaler(ScalerSettings settings, Rebalancing rebalancing)
+      : settings_(std::move(settings)), rebalancing_(std::move(rebalancing)) {}
 
   Orders step(const Observation& seen) override {
     if (seen.setup) setup_ = *seen.setup;
@@ -41,7 +53,11 @@ class Scaler final : public Controller {
     take_in(seen);
     if (sample_.length < settings_.interval * (1 - 1e-9)) return {};
     Orders orders = decide(seen);
-    if (!orders.scale.empty()) obeyed_at_ = seen.time + setup_.delay;
+    if (!orders.scale.empty()) {
+      obeyed_at_ = seen.time + setup_.delay;
+      avoidable_loss_ = 0;
+      lull_ = {};
+    }
     sample_ = {};
     return orders;
   }
@@ -64,7 +80,9 @@ class Scaler final : public Controller {
       sample_.edge_tuples[i] += seen.edges[i].tuples;
     for (const SourceReading& source : seen.sources) {
       const std::size_t spout = index_of(source.name);
-      if (spout < seen.components.size()) sample_.components[spout].offered += source.offered;
+      if (spout >= seen.components.size()) continue;
+      sample_.components[spout].offered += source.offered;
+      sample_.lost += source.lost;
     }
   }
 
@@ -89,8 +107,8 @@ class Scaler final : public Controller {
 
   /// The executors that each component keeps fully busy. DS2 divides the unhindered input by the
   /// true processing rate, which is tuples over useful time; a threshold sees only what was done.
-  [[nodiscard]] std::vector<double> demands() const {
-    const bool ds2 = settings_.policy == ScalerSettings::Policy::ds2;
+  [[nodiscard]] std::vector<double> demands(ScalerSettings::Policy policy) const {
+    const bool ds2 = policy == ScalerSettings::Policy::ds2;
     const std::vector<double> input = unhindered_input();
     std::vector<double> all;
     for (std::size_t i = 0; i < input.size(); ++i) {
@@ -131,50 +149,152 @@ class Scaler final : public Controller {
     });
   }
 
-  [[nodiscard]] Orders decide(const Observation& seen) const {
-    const std::vector<double> demand = demands();
-    std::vector<ScaleOrder> changes;
-    std::vector<std::string> words;
+  /// The executors that it wants for each component.
+  [[nodiscard]] std::vector<int> sizes_for(const std::vector<double>& demand) const {
+    std::vector<int> counts;
+    for (std::size_t i = 0; i < demand.size(); ++i) {
+      const Component& component = setup_.components[i];
+      counts.push_back(may_scale(component) ? wanted(component, demand[i]) : component.executors);
+    }
+    return counts;
+  }
+
+  [[nodiscard]] std::vector<int> present_sizes() const {
+    std::vector<int> counts;
+    for (const Component& component : setup_.components) counts.push_back(component.executors);
+    return counts;
+  }
+
+  /// The multiple of the interval's load that so many executors could carry.
+  [[nodiscard]] double headroom(const std::vector<int>& counts) const {
+    const std::vector<double> demand = demands(ScalerSettings::Policy::ds2);
+    double least = HUGE_VAL;
+    for (std::size_t i = 0; i < demand.size(); ++i) {
+      if (demand[i] > 0) least = std::min(least, counts[i] / demand[i]);
+    }
+    return least;
+  }
+
+  /// The messages that would overflow if the spouts stopped now for `time`, under `load` times the
+  /// present load.
+  [[nodiscard]] double overflow(const Observation& seen, Seconds time, double load = 1) const {
+    double lost = 0;
+    for (const SourceReading& source : seen.sources) {
+      const auto found = rebalancing_.buffers.find(source.name);
+      if (found == rebalancing_.buffers.end()) continue;
+      const double offered = sample_.components[index_of(source.name)].offered;
+      const Rate rate = std::max(offered / sample_.length, source.offered / setup_.period) * load;
+      if (!(rate > Rate())) continue;
+      const double room = std::min(found->second.messages, rate * found->second.longest_wait);
+      lost += std::max(0.0, source.backlog + rate * time - room);
+    }
+    return lost;
+  }
+
+  [[nodiscard]] Orders decide(const Observation& seen) {
+    const std::vector<double> demand = demands(settings_.policy);
+    const bool keeps_up = !behind(seen) && sample_.lost == 0 && headroom(present_sizes()) >= 1;
+    const bool closed_loop = std::ranges::any_of(
+        rebalancing_.buffers, [](const auto& named) { return named.second.closed_loop; });
+    if (!keeps_up || closed_loop) {
+      if (Orders orders = grow(seen, demand); !orders.scale.empty()) return orders;
+    }
+    if (keeps_up) {
+      avoidable_loss_ = 0;
+      return shrink(seen, demand);
+    }
+    lull_ = {};
+    return {};
+  }
+
+  /// Nothing says how long an overload will last. So a pause that loses messages waits until the
+  /// overload has lost as many, which at worst doubles the loss and spares every brief overload:
+  /// the break-even rule of ski rental.
+  [[nodiscard]] Orders grow(const Observation& seen, const std::vector<double>& demand) {
+    std::vector<int> counts = sizes_for(demand);
     bool short_of_executors = false;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const int present = setup_.components[i].executors;
+      counts[i] = std::max(counts[i], present);
+      short_of_executors |= counts[i] > present && demand[i] > act_above() * present;
+    }
+    if (!short_of_executors) {
+      avoidable_loss_ = 0;
+      return {};
+    }
+    double offered = 0;
+    for (const Work& work : sample_.components) offered += work.offered;
+    const double gain = std::min(headroom(counts), 1.0) - std::min(headroom(present_sizes()), 1.0);
+    avoidable_loss_ += std::min(sample_.lost, gain * offered);
+    if (overflow(seen, rebalancing_.pause) > avoidable_loss_) return {};
+    return rebalance(counts, demand);
+  }
+
+  /// It sizes for the peak of a long lull. The load may return at any time, so the buffers must
+  /// hold all that the present executors could carry, through this pause and the one that undoes
+  /// it.
+  [[nodiscard]] Orders shrink(const Observation& seen, const std::vector<double>& demand) {
+    lull_.length += sample_.length;
+    lull_.peaks.resize(demand.size());
+    for (std::size_t i = 0; i < demand.size(); ++i) {
+      lull_.peaks[i] = std::max(lull_.peaks[i], demand[i]);
+    }
+    const Seconds pause = rebalancing_.pause;
+    if (lull_.length < settings_.shrink_after.value_or(pause * pauses_before_shrinking)) return {};
+
+    const std::vector<double> peaks = std::exchange(lull_, {}).peaks;
+    std::vector<int> counts = sizes_for(peaks);
     double held = 0;
     double freed = 0;
-    for (std::size_t i = 0; i < demand.size(); ++i) {
+    for (std::size_t i = 0; i < counts.size(); ++i) {
       const Component& bolt = setup_.components[i];
-      if (!may_scale(bolt)) continue;
-      int count = wanted(bolt, demand[i]);
-      if (behind(seen)) count = std::max(count, bolt.executors);
-      held += bolt.executors;
-      if (count == bolt.executors) continue;
-      freed += bolt.executors - count;
-      short_of_executors |= count > bolt.executors && demand[i] > act_above() * bolt.executors;
-      changes.push_back({bolt.name, count});
-      words.push_back(fmt::format("{} has work for {:.1f} executors, and goes from {} to {}",
-                                  bolt.name, demand[i], bolt.executors, count));
+      counts[i] = std::min(counts[i], bolt.executors);
+      held += may_scale(bolt) ? bolt.executors : 0;
+      freed += bolt.executors - counts[i];
     }
-    if (changes.empty() || (!short_of_executors && freed < least_saving * held)) return {};
+    const double room_to_grow = headroom(present_sizes());
+    if (freed == 0 || freed < least_saving * held || rebalancing_.misses_slo ||
+        !std::isfinite(room_to_grow) ||
+        overflow(seen, (pause + settings_.interval) * 2, room_to_grow) > 0) {
+      return {};
+    }
+    return rebalance(counts, peaks);
+  }
 
+  [[nodiscard]] Orders rebalance(const std::vector<int>& counts,
+                                 const std::vector<double>& demand) const {
+    Orders orders;
+    std::vector<std::string> words;
     std::vector<std::string> names;
-    std::vector<double> counts;
-    for (const auto& [name, count] : changes) {
-      names.push_back(name);
-      counts.push_back(count);
+    std::vector<double> executors;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const Component& bolt = setup_.components[i];
+      if (counts[i] == bolt.executors) continue;
+      orders.scale.push_back({bolt.name, counts[i]});
+      names.push_back(bolt.name);
+      executors.push_back(counts[i]);
+      words.push_back(fmt::format("{} has work for {:.1f} executors, and goes from {} to {}",
+                                  bolt.name, demand[i], bolt.executors, counts[i]));
     }
-    return {.scale = changes,
-            .decisions = {{.action = "rebalance",
-                           .reason = fmt::to_string(fmt::join(words, "; ")),
-                           .inputs = {{"components", names}, {"executors", counts}}}}};
+    orders.decisions = {{.action = "rebalance",
+                         .reason = fmt::to_string(fmt::join(words, "; ")),
+                         .inputs = {{"components", names}, {"executors", executors}}}};
+    return orders;
   }
 
   ScalerSettings settings_;
+  Rebalancing rebalancing_;
   Setup setup_;
   Sample sample_;
   Seconds obeyed_at_;
+  double avoidable_loss_ = 0;  ///< Messages, in the overload under way.
+  Lull lull_;
 };
 
 }  // namespace
 
-std::unique_ptr<Controller> make_scaler(ScalerSettings settings) {
-  return std::make_unique<Scaler>(std::move(settings));
+std::unique_ptr<Controller> make_scaler(ScalerSettings settings, Rebalancing rebalancing) {
+  return std::make_unique<Scaler>(std::move(settings), std::move(rebalancing));
 }
 
 }  // namespace spillway::rivals

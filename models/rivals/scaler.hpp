@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <map>
 #include <memory>
 
 #include "spillway/models/control/controller.hpp"
@@ -13,9 +15,25 @@ struct ScalerSettings {
   double utilization = 0.8;
   Seconds interval = seconds(10);  ///< Of readings, for each decision.
   std::vector<std::string> bolts;  ///< Those that it may scale; all if empty.
+  std::optional<Seconds> shrink_after;
 };
 
-/// Changes the number of each bolt's executors.
-[[nodiscard]] std::unique_ptr<control::Controller> make_scaler(ScalerSettings settings);
+/// What a rebalance costs.
+struct Rebalancing {
+  /// Where a spout's messages wait meanwhile.
+  struct Buffer {
+    double messages = HUGE_VAL;
+    Seconds longest_wait = Seconds::infinite();
+    bool closed_loop = false;  ///< Nothing is offered while the spout is stopped.
+  };
+
+  Seconds pause;  ///< For which the spouts stop.
+  bool misses_slo = false;
+  std::map<std::string, Buffer> buffers;  ///< By spout.
+};
+
+/// Changes the number of each bolt's executors, when that is worth a rebalance.
+[[nodiscard]] std::unique_ptr<control::Controller> make_scaler(ScalerSettings settings,
+                                                               Rebalancing rebalancing);
 
 }  // namespace spillway::rivals

@@ -15,4 +15,4 @@ streams:
   medium: {hosts: clients, size: 100B, arrivals: periodic, in_flight: 128, count: 4, rate: 9000/s}
   fast: {hosts: clients, size: 100B, arrivals: periodic, in_flight: 128, count: 2, rate: 10000/s}
 controllers:
-  arion: {policy: paper, spares: spare}
+  arion: {policy: paper, spares: spare, spare_ring: 1}  # as we read the paper: one host, so one replica

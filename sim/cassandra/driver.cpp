@@ -202,6 +202,7 @@ class Driver::Call final : public Deadlines::Waiter {
 
   void finish(Outcome outcome) {
     (row_->is_write() ? context_.writes : context_.reads)[outcome].add();
+    if (row_->is_write() && outcome == Outcome::acknowledged) driver_.acknowledged_writes_.add();
     if (!row_->is_write() && outcome == Outcome::acknowledged) {
       context_.read_time.add((context_.clock.now() - began_).value());
     }

@@ -18,6 +18,7 @@ class Driver final : public Sink {
   [[nodiscard]] Session& connect(Host& client) override;
   /// Rows that a replica has, and whose client has yet to hear.
   [[nodiscard]] std::size_t stored_in_flight() const;
+  [[nodiscard]] double acknowledged_writes() const { return acknowledged_writes_.value(); }
   [[nodiscard]] Seconds longest_wait() const { return in_flight_.longest_wait(); }
 
  private:
@@ -31,6 +32,7 @@ class Driver final : public Sink {
   std::vector<std::vector<NodeId>> coordinators_;
   std::map<const Host*, std::unique_ptr<ClientSession>> sessions_;
   Deadlines in_flight_;
+  Counter& acknowledged_writes_ = cluster_.context().engine.slow_state().new_counter();
 };
 
 }  // namespace spillway::cassandra

@@ -16,6 +16,14 @@ bool changes_nothing(const Orders& orders) {
          orders.shed.empty();
 }
 
+void count_into(AddedResults& activity, const Orders& orders) {
+  activity.decisions += static_cast<int>(orders.decisions.size());
+  activity.codec_orders += static_cast<int>(orders.codecs.size());
+  activity.route_orders += static_cast<int>(orders.routes.size());
+  activity.scale_orders += static_cast<int>(orders.scale.size());
+  activity.shed_orders += static_cast<int>(orders.shed.size());
+}
+
 }  // namespace
 
 Loop::Loop(Engine& engine, const Scenario& scenario, Log log)
@@ -23,6 +31,7 @@ Loop::Loop(Engine& engine, const Scenario& scenario, Log log)
 
 void Loop::add(std::string name, std::unique_ptr<Controller> controller) {
   if (!controller) throw std::runtime_error(fmt::format("\"{}\" made no controller", name));
+  activity_.push_back({name});
   members_.push_back({std::move(name), std::move(controller)});
 }
 
@@ -48,6 +57,7 @@ void Loop::deliver(Observation seen) {
   seen.time = calendar_.now();
   for (const Member& member : members_) {
     Orders orders = consult(member, seen);
+    count_into(activity_[&member - members_.data()], orders);
     for (Decision& decision : orders.decisions) {
       decision.time = seen.time;
       if (decision.controller.empty()) decision.controller = member.name;

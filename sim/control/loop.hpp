@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "spillway/models/control/controller.hpp"
+#include "spillway/sim/control/results.hpp"
 #include "spillway/sim/engine/engine.hpp"
 #include "spillway/sim/scenario/scenario.hpp"
 
@@ -44,6 +45,8 @@ class Loop {
   void post(Observation seen);
   /// Something that has made its own way to the controllers.
   void deliver(Observation seen);
+  /// What each controller has done, in the order added.
+  [[nodiscard]] const std::vector<AddedResults>& activity() const { return activity_; }
   /// Ends the controllers.
   void stop() { members_.clear(); }
 
@@ -64,6 +67,7 @@ class Loop {
   Log log_;
   std::vector<Port*> ports_;
   std::vector<Member> members_;
+  std::vector<AddedResults> activity_;
 };
 
 }  // namespace spillway::control

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "spillway/sim/control/rows_at_risk.hpp"
+
 namespace spillway::control {
 namespace {
 
@@ -50,15 +52,15 @@ StreamReport report_on(const streams::Writer& writer, const BoltSpec& bolt,
 
 }  // namespace
 
-Middleware::Middleware(Engine& engine, Loop& loop, const ArionSpec& spec,
+Middleware::Middleware(Engine& engine, Loop& loop, const Scenario& scenario,
                        cassandra::Subsystem& store)
     : engine_(engine),
       calendar_(engine.calendar()),
       loop_(loop),
       store_(store),
-      spares_(spec.redirect ? engine.hosts(spec.spares) : std::vector<Host*>()),
-      ring_size_(spec.spare_ring),
-      startup_(spec.startup),
+      scenario_(scenario),
+      spares_(spillway::spare_servers(scenario)),
+      startup_(scenario.arion ? scenario.arion->startup : Seconds()),
       sinks_{{0, &store.sink()}} {}
 
 void Middleware::govern(std::deque<streams::Stream>& clients, std::vector<Placement> placed) {
@@ -180,8 +182,7 @@ bool Middleware::is_ready(int server) const {
 Sink& Middleware::sink_of(int server) {
   Sink*& sink = sinks_[server];
   if (sink != nullptr) return *sink;
-  const auto first = spares_.begin() + std::ptrdiff_t{server - 1} * ring_size_;
-  sink = &store_.add_store({first, first + ring_size_});
+  sink = &store_.add_store(engine_.hosts(spares_[server - 1]));
   return *sink;
 }
 
@@ -202,6 +203,7 @@ std::span<const ColumnOf<Middleware>> Middleware::columns() {
 ArionResults Middleware::results() const {
   ArionResults totals = totals_;
   for (const auto& [server, start] : started_at_) totals.server_time += calendar_.now() - start;
+  count_rows_at_risk(store_, scenario_, totals);
   return totals;
 }
 

@@ -18,7 +18,7 @@ namespace spillway::control {
 /// splits streams, and starts and stops the additional servers that they are sent to.
 class Middleware final : public Port {
  public:
-  Middleware(Engine& engine, Loop& loop, const ArionSpec& spec, cassandra::Subsystem& store);
+  Middleware(Engine& engine, Loop& loop, const Scenario& scenario, cassandra::Subsystem& store);
 
   /// `placed` is of those that write.
   void govern(std::deque<streams::Stream>& clients, std::vector<Placement> placed);
@@ -32,7 +32,7 @@ class Middleware final : public Port {
   [[nodiscard]] static std::span<const ColumnOf<Middleware>> columns();
   [[nodiscard]] std::vector<Probe> probes() { return probes_of(*this, columns()); }
   [[nodiscard]] ArionResults results() const;
-  [[nodiscard]] int spare_servers() const { return static_cast<int>(spares_.size()) / ring_size_; }
+  [[nodiscard]] int spare_servers() const { return static_cast<int>(spares_.size()); }
 
  private:
   struct Governed {
@@ -56,8 +56,8 @@ class Middleware final : public Port {
   Clock& calendar_;
   Loop& loop_;
   cassandra::Subsystem& store_;
-  std::vector<Host*> spares_;
-  int ring_size_;
+  const Scenario& scenario_;
+  std::vector<std::vector<std::string>> spares_;  ///< The hosts of each additional server.
   Seconds startup_;
 
   std::vector<Governed> streams_;

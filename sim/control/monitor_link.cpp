@@ -44,10 +44,12 @@ compression::Topology as_submitted(const storm::Cluster& cluster) {
   return submitted;
 }
 
-MonitorLink::MonitorLink(storm::Cluster& cluster, Loop& loop, const compression::Settings& settings)
+MonitorLink::MonitorLink(storm::Cluster& cluster, Loop& loop, const compression::Settings& settings,
+                         const Ledger& ledger)
     : cluster_(cluster),
       calendar_(cluster.engine().calendar()),
       loop_(loop),
+      ledger_(ledger),
       nimbus_(cluster.nimbus() != nullptr ? *cluster.nimbus() : *cluster.hosts().front()),
       codecs_(settings.codecs),
       weight_(settings.weight),
@@ -73,17 +75,41 @@ void MonitorLink::processed(storm::Executor& executor, const storm::Parcel& batc
                                    .execute = execute_time,
                                    .queued = static_cast<double>(executor.inbox().length())};
   detections_ += counts.detections;
-  tuples_ += counts.tuples;
+  for (const storm::Tuple& tuple : batch.tuples) count(tuple);
   cluster_.engine().send(
       executor.worker().host(), nimbus_, message_size,
       [this, sent = disco::TaskCounts{batch.edge, batch.plan, counts}] { receive(sent); });
+}
+
+void MonitorLink::count(const storm::Tuple& tuple) {
+  const auto [known, is_new] = holds_frames_.try_emplace(tuple.payload);
+  if (is_new) {
+    known->second = std::ranges::any_of(tuple.payload->encodings, [](const auto& named) {
+      return named.second.front().verdict != codec::Verdict::not_judged;
+    });
+  }
+  ++tuples_;
+  frames_ += known->second;
+  compressed_ += tuple.sent != tuple.raw;
+}
+
+disco::RoundAccount::Progress MonitorLink::progress() const {
+  const disco::RoundAccount::Progress closed_loop{calendar_.now(), tuples_, compressed_};
+  disco::RoundAccount::Progress now = closed_loop;
+  for (const SpoutSpec& spout : cluster_.spec().spouts) {
+    if (!spout.load.rate) return closed_loop;
+    const Tally tally =
+        std::ranges::find(ledger_.accounts(), spout.name, &Ledger::Account::name)->balance().tally;
+    now.offered += static_cast<double>(tally.offered);
+    now.completed += static_cast<double>(tally.completed);
+  }
+  return now;
 }
 
 void MonitorLink::receive(const disco::TaskCounts& counts) {
   std::optional<compression::Report> report = monitor_.receive(calendar_.now(), counts).report;
   if (!report) return;
   rounds_.note(*report);
-  throughputs_.push_back(report->throughput());
   const Seconds time = report->time;
   loop_.deliver({.cause = Cause::report, .measured_at = time, .report = std::move(report)});
 }
@@ -94,7 +120,7 @@ void MonitorLink::describe(Setup& setup) const {
 }
 
 void MonitorLink::obey(const Orders& orders) {
-  rounds_.note(orders.decisions, calendar_.now(), tuples_);
+  if (!orders.decisions.empty()) rounds_.note(orders.decisions, progress());
   if (!monitor_.apply(orders.codecs)) return;
   const auto plan = std::make_shared<const disco::Plan>(monitor_.plan());
   for (storm::Worker& worker : cluster_.workers()) {
@@ -110,7 +136,7 @@ void MonitorLink::obey(const Orders& orders) {
 std::span<const ColumnOf<MonitorLink>> MonitorLink::columns() {
   static const auto all = std::to_array<ColumnOf<MonitorLink>>({
       {Column::total("disco_judged_per_s", "Frames that the detector judged."),
-       [](MonitorLink& it) { return it.detections_.judged(); }},
+       [](MonitorLink& it) { return it.frames_; }},
       {Column::total("disco_misjudged_per_s", "Frames judged otherwise than their originals."),
        [](MonitorLink& it) {
          return it.detections_.false_positives + it.detections_.false_negatives;
@@ -119,27 +145,22 @@ std::span<const ColumnOf<MonitorLink>> MonitorLink::columns() {
   return all;
 }
 
-/// The best is the 90th percentile of the reports, since the very highest is mostly luck.
-double MonitorLink::share_of_best_throughput() const {
-  if (throughputs_.empty()) return no_value;
-  std::vector<Rate> rates = throughputs_;
-  const auto best = rates.begin() + std::ssize(rates) * 9 / 10;
-  std::ranges::nth_element(rates, best, std::less<>());
-  return std::min(tuples_ / calendar_.now() / *best, 1.0);
-}
-
-DiscoResults MonitorLink::results(const compression::Controller& policy,
-                                  std::optional<double> share_of_load) const {
-  const disco::RoundAccount::Totals spent = rounds_.totals(calendar_.now(), tuples_);
-  const double throughput = share_of_load ? *share_of_load : share_of_best_throughput();
-  return {.codec = policy.chosen().value_or(monitor_.chosen()),
-          .profilings = policy.profilings(),
-          .accuracy = detections_.accuracy(),
+DiscoResults MonitorLink::results(const std::optional<std::string>& winner, int profilings) const {
+  const disco::RoundAccount::Progress now = progress();
+  const disco::RoundAccount::Totals spent = rounds_.totals(now);
+  const double misjudged = detections_.false_positives + detections_.false_negatives;
+  const double accuracy = 1 - misjudged / std::max(frames_, 1.0);
+  const double share_of_load = now.offered > 0 ? now.completed / now.offered : no_value;
+  return {.codec = compressed_ > 0 ? winner.value_or(monitor_.chosen()) : "none",
+          .profilings = profilings,
+          .accuracy = accuracy,
           .false_positives = std::llround(detections_.false_positives),
           .false_negatives = std::llround(detections_.false_negatives),
-          .utility = weight_ * throughput + (1 - weight_) * detections_.accuracy(),
+          .utility = weight_ * share_of_load + (1 - weight_) * accuracy,
           .profiling_time = spent.profiling,
-          .time_lost = spent.lost};
+          .time_lost = spent.lost,
+          .weight = weight_,
+          .compressed = std::llround(compressed_)};
 }
 
 }  // namespace spillway::control

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "spillway/models/disco/monitor.hpp"
@@ -8,6 +9,7 @@
 #include "spillway/sim/control/results.hpp"
 #include "spillway/sim/engine/probe.hpp"
 #include "spillway/sim/storm/cluster.hpp"
+#include "spillway/sim/workload/ledger.hpp"
 
 namespace spillway::control {
 
@@ -15,7 +17,8 @@ namespace spillway::control {
 /// network. Each report that the counts complete goes to the loop.
 class MonitorLink final : public Port, public storm::Observer {
  public:
-  MonitorLink(storm::Cluster& cluster, Loop& loop, const compression::Settings& settings);
+  MonitorLink(storm::Cluster& cluster, Loop& loop, const compression::Settings& settings,
+              const Ledger& ledger);
 
   void describe(Setup& setup) const override;
   void obey(const Orders& orders) override;
@@ -23,29 +26,33 @@ class MonitorLink final : public Port, public storm::Observer {
 
   [[nodiscard]] static std::span<const ColumnOf<MonitorLink>> columns();
   [[nodiscard]] std::vector<Probe> probes() { return probes_of(*this, columns()); }
-  /// `share_of_load` is what completed of an open load. A closed loop has none.
-  [[nodiscard]] DiscoResults results(const compression::Controller& policy,
-                                     std::optional<double> share_of_load) const;
+  /// Without a `winner`, the codec in force stands for it.
+  [[nodiscard]] DiscoResults results(const std::optional<std::string>& winner,
+                                     int profilings) const;
 
  private:
   void processed(storm::Executor& executor, const storm::Parcel& batch, Seconds decompress_time,
                  Seconds execute_time) override;
   void starting(storm::Worker& worker) override { worker.adopt(monitor_.plan()); }
   void receive(const disco::TaskCounts& counts);
-  [[nodiscard]] double share_of_best_throughput() const;
+  void count(const storm::Tuple& tuple);
+  [[nodiscard]] disco::RoundAccount::Progress progress() const;
 
   storm::Cluster& cluster_;
   Clock& calendar_;
   Loop& loop_;
+  const Ledger& ledger_;
   Host& nimbus_;
   std::vector<std::string> codecs_;
   double weight_;
   disco::Monitor monitor_;
   disco::RoundAccount rounds_;
-  std::vector<Rate> throughputs_;  ///< Of each report.
+  std::map<const codec::Profile*, bool> holds_frames_;
   // Over all that the tasks have processed, whether or not a report counted it.
   compression::Detections detections_;
+  double frames_ = 0;
   double tuples_ = 0;
+  double compressed_ = 0;
 };
 
 /// The topology as it was submitted to Nimbus.

@@ -14,19 +14,34 @@ Decision::Value input_in(const Tree& tree) {
 }  // namespace
 
 void declare(Fields& fields, DiscoResults& disco) {
-  fields.add("codec", disco.codec, "The codec chosen last; `lz4+none` when edges differ.");
+  fields.add(
+      "codec", disco.codec,
+      "The codec chosen last; `lz4+none` when edges differ, and `none` if no codec ever acted.");
   fields.add("profilings", disco.profilings, "Rounds in which codecs were tried on live traffic.");
   fields.add("accuracy", disco.accuracy,
-             "The share of frames that the detector judged as it would the originals.",
+             "The share of frames that the detector judged as it would the originals. A frame "
+             "that no lossy codec touched is judged rightly.",
              Unit::fraction);
   fields.add("false_positives", disco.false_positives, "Normal frames judged abnormal.");
   fields.add("false_negatives", disco.false_negatives, "Abnormal frames judged normal.");
   fields.add_if(true, "utility", disco.utility,
-                "DIsCO's Eq. 2 over the whole run. Throughput is a share of the load, or under "
-                "`rate: max` of the 90th percentile of the monitor's reports.");
+                "DIsCO's Eq. 2 over the whole run, with throughput as a share of the load. Null "
+                "under `rate: max`, where a sweep scales it by the best of its runs.");
+  fields.add_if(true, "weight", disco.weight, "Of throughput in that utility.");
+  fields.add_if_any("compressed", disco.compressed, "Tuples that a codec acted on.");
   fields.add_if(true, "profiling_time_s", disco.profiling_time, "The time spent in those rounds.");
   fields.add_if(true, "time_lost_s", disco.time_lost,
-                "That time, less what each round's winner would have needed for the same tuples.");
+                "That time, less what each round's winner would have needed for the same tuples. A "
+                "round that kept up with the load loses none.");
+}
+
+void declare(Fields& fields, AddedResults& added) {
+  fields.add("name", added.name, "Its command, or its name in a plugin.");
+  fields.add("decisions", added.decisions, "The lines that it added to decisions.jsonl.");
+  fields.add("codec_orders", added.codec_orders, "Its orders under `codecs`.");
+  fields.add("route_orders", added.route_orders, "Under `routes`.");
+  fields.add("scale_orders", added.scale_orders, "Under `scale`.");
+  fields.add("shed_orders", added.shed_orders, "Under `shed`.");
 }
 
 void declare(Fields& fields, ScalerResults& scaler) {
@@ -43,6 +58,11 @@ void declare(Fields& fields, ArionResults& arion) {
   fields.add("extra_servers", arion.most_servers, "The most additional servers at one time.");
   fields.add("extra_server_time_s", arion.server_time,
              "Their total time, from each order to start until the last stream left.");
+  fields.add_if(true, "rows_at_fewer_replicas", arion.rows_at_fewer_replicas,
+                "Rows acknowledged by servers that keep fewer replicas than the ring.");
+  fields.add_if_any("fewest_replicas", arion.fewest_replicas, "The fewest that any of those has.");
+  fields.add_if(true, "rows_lost", arion.rows_lost,
+                "Acknowledged rows whose every replica is on a spare host that is down for good.");
 }
 
 void declare(Fields& fields, Decision& decision) {

@@ -14,6 +14,8 @@ struct DiscoResults {
   double utility = no_value;
   Seconds profiling_time{no_value};
   Seconds time_lost{no_value};
+  double weight = no_value;
+  std::optional<std::int64_t> compressed;
 };
 
 struct ArionResults {
@@ -22,6 +24,19 @@ struct ArionResults {
   int redirects = 0;
   int most_servers = 0;
   Seconds server_time;
+  std::int64_t rows_at_fewer_replicas = 0;
+  std::optional<int> fewest_replicas;
+  std::int64_t rows_lost = 0;
+};
+
+/// What a controller from the command line did.
+struct AddedResults {
+  std::string name;
+  int decisions = 0;
+  int codec_orders = 0;
+  int route_orders = 0;
+  int scale_orders = 0;
+  int shed_orders = 0;
 };
 
 struct ScalerResults {
@@ -30,6 +45,7 @@ struct ScalerResults {
   Seconds executor_time;
 };
 
+void declare(Fields& fields, AddedResults& added);
 void declare(Fields& fields, ScalerResults& scaler);
 void declare(Fields& fields, DiscoResults& disco);
 void declare(Fields& fields, ArionResults& arion);

@@ -6,6 +6,7 @@
 
 #include "spillway/models/arion/adapter.hpp"
 #include "spillway/models/arion/adaptive_policy.hpp"
+#include "spillway/models/arion/paper_policy.hpp"
 #include "spillway/models/control/registry.hpp"
 #include "spillway/models/disco/adapter.hpp"
 #include "spillway/models/disco/policies.hpp"
@@ -30,7 +31,8 @@ std::unique_ptr<Controller> make_arion(const Scenario& scenario, int spare_serve
       .idle_servers = spare_servers,
       .split = spec.split,
       .release_after = spec.release_after};
-  if (spec.policy == ArionSpec::Policy::paper) {
+  const bool paper = spec.policy == ArionSpec::Policy::paper;
+  if (paper && !(spec.own_model && spec.spare_model.limits)) {
     return std::make_unique<arion::Adapter>(arion::paper_policy(settings), spec.declared_rates);
   }
   const auto nodes = static_cast<int>(scenario.platform.hosts_in(scenario.cassandra->hosts).size());
@@ -39,7 +41,33 @@ std::unique_ptr<Controller> make_arion(const Scenario& scenario, int spare_serve
                                       spec.spare_ring, home.placements);
   for (Placement& placement : spare.placements) placement.replicas.clear();
   return std::make_unique<arion::Adapter>(
-      arion::adaptive_policy(settings, std::move(home), std::move(spare)), spec.declared_rates);
+      paper ? arion::paper_policy(settings, std::move(home), std::move(spare))
+            : arion::adaptive_policy(settings, std::move(home), std::move(spare)),
+      spec.declared_rates);
+}
+
+rivals::Rebalancing rebalancing_in(const Scenario& scenario) {
+  const StormSpec& storm = *scenario.storm;
+  rivals::Rebalancing terms{.pause = storm.message_timeout + storm.costs.worker_start};
+  for (const SpoutSpec& spout : storm.spouts) {
+    rivals::Rebalancing::Buffer& buffer = terms.buffers[spout.name];
+    buffer.closed_loop = !spout.load.rate;
+    if (buffer.closed_loop) continue;
+    const auto* time = std::get_if<Seconds>(&spout.load.buffer);
+    buffer.messages = time != nullptr
+                          ? std::max(1.0, spout.load.rate->peak() * *time)
+                          : static_cast<double>(std::get<std::uint64_t>(spout.load.buffer));
+    if (spout.load.kafka) buffer.longest_wait = spout.load.kafka->retention;
+    if (const auto& shedder = scenario.control.shedder) {
+      buffer.longest_wait = std::min(buffer.longest_wait, shedder->target);
+    }
+    if (!scenario.slo) continue;
+    for (const std::optional<Seconds>& limit :
+         {scenario.slo->of(spout.name).p99, scenario.slo->lag}) {
+      terms.misses_slo = terms.misses_slo || (limit && *limit < terms.pause);
+    }
+  }
+  return terms;
 }
 
 /// The spouts whose backlog DIsCO watches. With `rate: max` there is always more to do.
@@ -56,7 +84,7 @@ std::vector<std::string> spouts_for_disco(const Scenario& scenario) {
 }  // namespace
 
 Subsystem::Subsystem(Engine& engine, const Scenario& scenario, const Plant& plant, Loop::Log log)
-    : scenario_(scenario), ledger_(plant.ledger), loop_(engine, scenario, std::move(log)) {
+    : scenario_(scenario), loop_(engine, scenario, std::move(log)) {
   for (const AddedController& each : added_controllers()) added_.push_back(each.name);
   add_ports(engine, plant);
   add_controllers(plant);
@@ -66,11 +94,10 @@ Subsystem::Subsystem(Engine& engine, const Scenario& scenario, const Plant& plan
 
 void Subsystem::add_ports(Engine& engine, const Plant& plant) {
   if (plant.storm != nullptr && scenario_.disco) {
-    loop_.add(link_.emplace(*plant.storm, loop_, *scenario_.disco));
+    loop_.add(link_.emplace(*plant.storm, loop_, *scenario_.disco, plant.ledger));
   }
   if (plant.cassandra != nullptr && (scenario_.arion || !added_.empty())) {
-    loop_.add(middleware_.emplace(engine, loop_, scenario_.arion.value_or(ArionSpec()),
-                                  *plant.cassandra));
+    loop_.add(middleware_.emplace(engine, loop_, scenario_, *plant.cassandra));
     middleware_->govern(plant.clients, placements(scenario_));
     if (plant.storm != nullptr) middleware_->govern(*plant.storm);
   }
@@ -88,7 +115,8 @@ void Subsystem::add_controllers(const Plant& plant) {
     loop_.add("arion", make_arion(scenario_, middleware_->spare_servers()));
   }
   const ControlSpec& spec = scenario_.control;
-  if (spec.scaler) loop_.add("scaler", rivals::make_scaler(*spec.scaler));
+  if (spec.scaler)
+    loop_.add("scaler", rivals::make_scaler(*spec.scaler, rebalancing_in(scenario_)));
   if (spec.shedder) loop_.add("shedder", rivals::make_shedder(*spec.shedder));
   for (const AddedController& each : added_controllers()) loop_.add(each.name, each.make());
 }
@@ -100,19 +128,15 @@ std::vector<Probe> Subsystem::probes() {
   return all;
 }
 
-std::optional<double> Subsystem::share_of_spouts_load() const {
-  Tally tally;
-  for (const SpoutSpec& spout : scenario_.storm->spouts) {
-    if (!spout.load.rate) return std::nullopt;
-    tally +=
-        std::ranges::find(ledger_.accounts(), spout.name, &Ledger::Account::name)->balance().tally;
-  }
-  return static_cast<double>(tally.completed) / static_cast<double>(tally.offered);
+std::vector<AddedResults> Subsystem::added_activity() const {
+  return {loop_.activity().end() - std::ssize(added_), loop_.activity().end()};
 }
 
 std::optional<DiscoResults> Subsystem::disco_results() const {
   if (!link_) return std::nullopt;
-  return link_->results(*disco_, share_of_spouts_load());
+  const bool overruled = std::ranges::any_of(
+      added_activity(), [](const AddedResults& added) { return added.codec_orders > 0; });
+  return link_->results(overruled ? std::nullopt : disco_->chosen(), disco_->profilings());
 }
 
 std::optional<ScalerResults> Subsystem::scaler_results() const {

@@ -30,6 +30,7 @@ class Subsystem {
   [[nodiscard]] std::optional<ScalerResults> scaler_results() const;
   /// The names of the controllers that came from the command line.
   [[nodiscard]] const std::vector<std::string>& added() const { return added_; }
+  [[nodiscard]] std::vector<AddedResults> added_activity() const;
   void stop() { loop_.stop(); }
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
@@ -37,10 +38,8 @@ class Subsystem {
  private:
   void add_ports(Engine& engine, const Plant& plant);
   void add_controllers(const Plant& plant);
-  [[nodiscard]] std::optional<double> share_of_spouts_load() const;
 
   const Scenario& scenario_;
-  const Ledger& ledger_;
   std::unique_ptr<compression::Controller> disco_;
   Loop loop_;
   std::optional<MonitorLink> link_;

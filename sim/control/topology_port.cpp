@@ -64,6 +64,10 @@ void TopologyPort::obey(const Orders& orders) {
 
 void TopologyPort::rebalance_if_wanted() {
   if (paused_ || wanted_ == in_force_) return;
+  if (calendar_.now() == Seconds() && cluster_.supervision().deploy(wanted_)) {
+    in_force_ = wanted_;
+    return;
+  }
   account();
   ++totals_.rebalances;
   paused_ = was_paused_ = true;

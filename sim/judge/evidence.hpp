@@ -5,6 +5,7 @@
 
 #include "spillway/sim/cassandra/condition.hpp"
 #include "spillway/sim/cassandra/results.hpp"
+#include "spillway/sim/control/results.hpp"
 #include "spillway/sim/engine/resource.hpp"
 #include "spillway/sim/scenario/scenario.hpp"
 #include "spillway/sim/storm/results.hpp"
@@ -75,6 +76,7 @@ struct Evidence {
   std::optional<cassandra::Results> ring;
   std::optional<storm::Results> storm;
   bool ends_rebalancing = false;
+  std::optional<ArionResults> arion;
   std::vector<Event> events = scenario.events;  ///< With the time that each operation took.
 
   [[nodiscard]] Seconds end() const { return moments.back().time; }

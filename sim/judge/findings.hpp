@@ -33,6 +33,7 @@ void find_missing_writes(const Evidence& evidence, Charges& charges);
 void find_hot_partition(const Evidence& evidence, Charges& charges);
 void find_compaction_backlog(const Evidence& evidence, Charges& charges);
 void find_idle_executors(const Evidence& evidence, Charges& charges);
+void find_fewer_replicas(const Evidence& evidence, Charges& charges);
 
 /// It weighs all the other charges, so it comes last.
 void find_chance(const Evidence& evidence, Charges& charges);

@@ -63,7 +63,7 @@ Judgement weigh(const Evidence& evidence) {
          {find_full_disk, find_loss, find_outage, find_overload, find_troubled_operations,
           find_small_heaps, find_missed_peak, find_filling_disk, find_missing_writes,
           find_lagging_replicas, find_hot_partition, find_compaction_backlog, find_idle_executors,
-          find_unsampled}) {
+          find_unsampled, find_fewer_replicas}) {
       find(evidence, charges);
     }
     if (!evidence.interrupted) find_chance(evidence, charges);

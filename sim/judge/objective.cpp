@@ -50,7 +50,11 @@ std::vector<std::string> missed_limits(const Evidence& evidence, const Slo& slo)
     const auto misses = [&](const Standing& it) {
       return it.limit == limit && (it.missed() || (empty && limit == "p99"));
     };
-    if (std::ranges::any_of(all, misses)) missed.emplace_back(limit);
+    // Acknowledged rows that went with a spare belong to no one source.
+    const auto gone = static_cast<double>(evidence.arion ? evidence.arion->rows_lost : 0);
+    const bool too_many_gone =
+        limit == "loss" && slo.loss && gone > 0 && total.lost + gone > *slo.loss * total.offered;
+    if (too_many_gone || std::ranges::any_of(all, misses)) missed.emplace_back(limit);
   }
   if (slo.lag && longest_lag(evidence) > *slo.lag) missed.emplace_back("lag");
   if (slo.disk && evidence.ring && disk_share_within(*evidence.ring, Seconds()) > *slo.disk) {

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "spillway/io/process/child_process.hpp"
+#include "spillway/sim/run/own_models.hpp"
 #include "spillway/sim/run/simulation.hpp"
 
 namespace spillway {
@@ -52,7 +53,8 @@ RunResult simulate_in_this_process(const Scenario& scenario, const Progress& pro
                     {now.tally.offered, now.tally.completed, now.tally.lost(), now.pending()}) &&
            (!progress || progress(reached));
   };
-  only = new Simulation(scenario, give_up ? until_given_up : progress);
+  const Scenario complete = with_own_models(scenario);
+  only = new Simulation(complete, give_up ? until_given_up : progress);
   return only->run();
 }
 

@@ -193,6 +193,7 @@ Summary Simulation::summarize() {
   summary.arion = control_->arion_results();
   summary.scaler = control_->scaler_results();
   summary.added_controllers = control_->added();
+  summary.added_activity = control_->added_activity();
   if (scenario_.fidelity == Fidelity::automatic) summary.fidelity.mode = "auto";
   if (fast_forward_) {
     summary.fidelity = {"auto",

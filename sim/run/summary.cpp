@@ -197,6 +197,8 @@ void declare(Fields& fields, Summary& summary) {
   fields.add_if_any("scaler", summary.scaler, "The scaler, if it ran or anything rebalanced.");
   fields.add_if(!summary.added_controllers.empty(), "added_controllers", summary.added_controllers,
                 "The controllers from `--controller` and `--plugin` that steered the run.");
+  fields.add_if(!summary.added_activity.empty(), "added_activity", summary.added_activity,
+                "What each of those did.");
   fields.add("resources", summary.resources,
              "Every CPU, link, disk, thread and window, after the warm-up.");
   fields.add("fidelity", summary.fidelity, "How much of the run was skipped.");

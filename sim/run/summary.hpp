@@ -136,6 +136,7 @@ struct Summary : Traffic {
   std::optional<ArionResults> arion;
   std::optional<ScalerResults> scaler;
   std::vector<std::string> added_controllers;
+  std::vector<AddedResults> added_activity;
   std::vector<ResourceUse> resources;
   FidelityResults fidelity;
   std::vector<CostOrigin> costs;

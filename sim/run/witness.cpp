@@ -153,6 +153,7 @@ const judge::Evidence& Witness::conclude(const RunResult& result) {
   evidence_.ring = summary.cassandra;
   evidence_.storm = summary.storm;
   evidence_.ends_rebalancing = storm_ != nullptr && storm_->cluster().rebalancing();
+  evidence_.arion = summary.arion;
   evidence_.events = events_.as_they_went();
   return evidence_;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "spillway/models/core/formatting.hpp"
 #include "spillway/sim/scenario/arion_model_file.hpp"
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
@@ -39,7 +40,13 @@ void check_spares(Reading& reading, const Scenario& scenario) {
   if (const auto both = std::ranges::find_first_of(spares, ring); both != spares.end()) {
     return reading.error(key, fmt::format("{} is already in the ring", (*both)->name));
   }
-  if (std::ssize(spares) < arion.spare_ring) {
+  if (arion.keeps_every_copy) {
+    if (!reading.sound("cassandra") || !spare_servers(scenario).empty()) return;
+    reading.warn(key, fmt::format("\"{}\" cannot hold {} of each row where the ring keeps them, so "
+                                  "no stream is redirected; add hosts, or accept fewer replicas "
+                                  "with `spare_ring`",
+                                  arion.spares, counted(arion.spare_ring, "replica")));
+  } else if (std::ssize(spares) < arion.spare_ring) {
     reading.error("controllers.arion.spare_ring",
                   fmt::format("{} is more than the {} hosts in \"{}\"", arion.spare_ring,
                               spares.size(), arion.spares));
@@ -57,11 +64,9 @@ void declare_arion(Keys& keys, ArionSpec& arion) {
   std::optional<arion::TrainedModel> model;
   keys.optional("model", model, "The ring's capacity, from `spillway arion train`.",
                 model_for(arion.policy))
-      .by_default("the published coefficients; for `adaptive`, `arion-testbed`");
-  if (!model && arion.policy == Policy::adaptive) {
-    model = read_arion_model(find_arion_model("arion-testbed", "/"));
-  }
+      .by_default("one trained on this ring; with `costs: arion-testbed`, the paper's");
   arion.model = model.value_or(arion::TrainedModel());
+  arion.own_model = !model;
 
   keys.optional("split", arion.split, "Whether it may split streams.");
   std::optional<std::string> spares;
@@ -70,14 +75,19 @@ void declare_arion(Keys& keys, ArionSpec& arion) {
   arion.redirect = spares.has_value();
   keys.optional("redirect", arion.redirect, "Whether it may move streams to the spares.")
       .by_default("true if there are `spares`");
-  keys.optional("spare_ring", arion.spare_ring,
+  std::optional<int> spare_ring;
+  keys.optional("spare_ring", spare_ring,
                 "The hosts in each additional server. It keeps no more replicas than that.")
-      .at_least(1);
+      .at_least(1)
+      .by_default("the replication factor");
+  arion.spare_ring = spare_ring.value_or(1);
+  arion.keeps_every_copy = !spare_ring;
   std::optional<arion::TrainedModel> spare_model;
   keys.optional("spare_model", spare_model, "The capacity of an additional server.",
                 model_for(arion.policy))
-      .by_default("`model`");
-  arion.spare_model = spare_model.value_or(arion.model);
+      .by_default("one trained on such a server; with `costs: arion-testbed`, `model`");
+  arion.spare_model = spare_model.value_or(arion::TrainedModel());
+  arion.own_spare_model = !spare_model;
   keys.optional("startup", arion.startup, "How long an additional server takes to start.");
   keys.optional("release_after", arion.release_after,
                 "How long load must stay low before `adaptive` merges streams or frees a server.")
@@ -92,6 +102,9 @@ void declare_arion(Keys& keys, ArionSpec& arion) {
 }
 
 void check_arion(Reading& reading, Scenario& scenario) {
+  if (scenario.arion->keeps_every_copy) {
+    scenario.arion->spare_ring = std::max(scenario.copies_of_a_row(), 1);
+  }
   if (scenario.arion->redirect) check_spares(reading, scenario);
   for (const StreamSpec& stream : scenario.streams) {
     if (stream.operation == Operation::write && !stream.load.rate &&

@@ -64,9 +64,13 @@ std::filesystem::path find_arion_model(const std::string& name,
 }
 
 arion::TrainedModel read_arion_model(const std::filesystem::path& file) {
+  return parse_arion_model(read_yaml_text(file), file);
+}
+
+arion::TrainedModel parse_arion_model(const std::string& text, const std::filesystem::path& file) {
   arion::TrainedModel model;
   std::string trained_on;
-  read_document(read_yaml(file), [&](Keys& keys) {
+  read_document(parse_yaml(text, file), [&](Keys& keys) {
     keys.format_version();
     keys.optional("trained_on", trained_on, "Where its runs came from.");
     keys.required("regression", model.regression, "For `paper`.", section(declare_regression));
@@ -83,6 +87,10 @@ void check_may_write_arion_model(const std::filesystem::path& file) {
 void write_arion_model(const std::filesystem::path& file, const arion::TrainedModel& model,
                        const std::string& trained_on) {
   check_may_write_arion_model(file);
+  write_atomically(file, arion_model_text(model, trained_on));
+}
+
+std::string arion_model_text(const arion::TrainedModel& model, const std::string& trained_on) {
   const arion::Regression& fit = model.regression;
   Node root = Node::map();
   root.set("version", Node::scalar("1"));
@@ -109,7 +117,7 @@ void write_arion_model(const std::filesystem::path& file, const arion::TrainedMo
     hosts.set("clients", Node::scalar(std::to_string(model.hosts->clients)));
     hosts.set("nodes", Node::scalar(std::to_string(model.hosts->nodes)));
   }
-  write_atomically(file, std::string(model_heading) + to_yaml(root));
+  return std::string(model_heading) + to_yaml(root);
 }
 
 }  // namespace spillway

@@ -10,6 +10,17 @@ namespace {
 
 /// Whether `codec` was measured on any payload that the edge `input` can carry.
 bool codec_acts_on(const StormSpec& spec, const InputSpec& input, const std::string& codec) {
+  const std::vector<Payload> payloads = payloads_on(spec, input);
+  // An edge that carries nothing is refused elsewhere.
+  return payloads.empty() || std::ranges::any_of(payloads, [&](const Payload& payload) {
+           return payload->encodings.contains(codec);
+         });
+}
+
+}  // namespace
+
+std::vector<Payload> payloads_on(const StormSpec& spec, const InputSpec& input) {
+  std::vector<Payload> payloads;
   std::vector<const InputSpec*> edges{&input};
   std::set<const BoltSpec*> passed;
   while (!edges.empty()) {
@@ -18,26 +29,30 @@ bool codec_acts_on(const StormSpec& spec, const InputSpec& input, const std::str
     const auto spout = std::ranges::find(spec.spouts, edge.from, &SpoutSpec::name);
     const auto bolt = std::ranges::find(spec.bolts, edge.from, &BoltSpec::name);
     const bool from_spout = spout != spec.spouts.end();
-    if (!from_spout && bolt == spec.bolts.end()) return true;  // It is refused elsewhere.
+    if (!from_spout && bolt == spec.bolts.end()) continue;
     const StreamOutput* output =
         from_spout ? spout->find_stream(edge.stream) : bolt->find_stream(edge.stream);
     Payload payload = output == nullptr ? nullptr : output->payload;
     if (!payload && from_spout) payload = spout->output.payload;
-    if (payload && payload->encodings.contains(codec)) return true;
+    if (payload) payloads.push_back(payload);
     if (payload || from_spout || !passed.insert(&*bolt).second) continue;
     for (const InputSpec& earlier : bolt->inputs) edges.push_back(&earlier);
   }
-  return false;
+  return payloads;
 }
 
-}  // namespace
-
-void warn_of_idle_codecs(Reading& reading, const StormSpec& spec) {
-  const auto warn = [&](const std::string& key, const std::string& codec) {
-    reading.warn(key, fmt::format("has no effect, as nothing says what {} does to the payload; a "
-                                  "`size` needs a `like`, such as `like: short-messages`",
-                                  codec));
+void check_codecs(const Keys& keys, const StormSpec& spec, bool stored) {
+  if (!keys.field().reading().sound(keys.field().path())) return;
+  const auto refuse = [&](const std::string& key, const std::string& codec, Node& resolved) {
+    const std::string cause = fmt::format(
+        "has no effect, as nothing says what {} does to the payload; calibrate the payload with "
+        "it, or give a `size` a `like`, such as `like: short-messages`",
+        codec);
+    if (!stored) return keys.error(key, cause);
+    keys.warn(key, cause);
+    resolved.set("codec", Node::scalar("none"));
   };
+  Node& resolved = keys.field().resolved;
   bool default_acts = spec.codec == "none";
   bool default_used = false;
   for (const BoltSpec& bolt : spec.bolts) {
@@ -47,11 +62,12 @@ void warn_of_idle_codecs(Reading& reading, const StormSpec& spec) {
         default_used = true;
         default_acts = default_acts || codec_acts_on(spec, input, spec.codec);
       } else if (*input.codec != "none" && !codec_acts_on(spec, input, *input.codec)) {
-        warn(fmt::format("storm.bolts.{}.inputs[{}].codec", bolt.name, i), *input.codec);
+        refuse(fmt::format("bolts.{}.inputs[{}].codec", bolt.name, i), *input.codec,
+               resolved.find("bolts")->find(bolt.name)->find("inputs")->items[i]);
       }
     }
   }
-  if (default_used && !default_acts) warn("storm.codec", spec.codec);
+  if (default_used && !default_acts) refuse("codec", spec.codec, resolved);
 }
 
 }  // namespace spillway

@@ -16,6 +16,9 @@ void declare_scaler(Keys& keys, rivals::ScalerSettings& scaler) {
       .between(0.05, 1.0);
   keys.optional("interval", scaler.interval, "The time that it watches before each decision.")
       .positive();
+  keys.optional("shrink_after", scaler.shrink_after,
+                "How long the topology must keep up before it gives back executors.")
+      .by_default("100 times the pause of a rebalance");
   keys.optional("bolts", scaler.bolts, "The bolts that it may scale.", list_of()).by_default("all");
 }
 

@@ -68,6 +68,7 @@ LoadedScenario load(Node document, const std::vector<std::string>& settings,
   check_uncertain(loading, root.resolved, loading.scenario.uncertain);
   loading.throw_errors();
   apply_start(loading);
+  if (loading.scenario.arion) default_arion_models(loading.scenario, root.resolved);
   root.attempt([&] { warn_outside_fitted_ranges(loading, root.resolved); });
   loading.scenario.warnings = loading.warnings();
 

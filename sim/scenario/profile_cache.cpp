@@ -1,9 +1,4 @@
-#include <cstdio>
-#include <cstdlib>
-#include <memory>
-
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/files/files.hpp"
@@ -12,22 +7,12 @@
 #include "spillway/models/core/problem.hpp"
 #include "spillway/models/core/random.hpp"
 #include "spillway/sim/scenario/profile_file.hpp"
+#include "spillway/sim/scenario/user_cache.hpp"
 
 namespace spillway {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path(value == nullptr ? "" : value);
-  };
-  fs::path root = variable("XDG_CACHE_HOME");
-  if (root.empty() && !variable("HOME").empty()) root = variable("HOME") / ".cache";
-  if (root.empty()) throw BadInput({}, "set XDG_CACHE_HOME to a folder for calibrated profiles");
-  return root / "spillway" / "profiles";
-}
 
 /// A hash of all that a measurement depends on.
 std::uint64_t fingerprint(const std::vector<fs::path>& files, codec::SampleKind kind) {
@@ -47,20 +32,15 @@ std::uint64_t fingerprint(const std::vector<fs::path>& files, codec::SampleKind 
 
 ProfileFile calibrate_cached(const std::vector<fs::path>& paths, codec::SampleKind kind) {
   const std::vector<fs::path> files = codec::find_files(paths, kind);
-  const fs::path folder = cache_folder();
-  const fs::path cached = folder / fmt::format("{:016x}.yaml", fingerprint(files, kind));
-
   // Timings differ from one measurement to the next, so runs that start together must share one.
-  std::error_code ignored;  // Writing the profile reports a folder that cannot be made.
-  fs::create_directories(folder, ignored);
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> lock(
-      std::fopen((folder / "lock").c_str(), "a"));
-  if (lock) flock(fileno(lock.get()), LOCK_EX);
+  const CacheEntry entry("profiles", fmt::format("{:016x}.yaml", fingerprint(files, kind)));
+  const fs::path& cached = entry.file();
+  if (cached.empty()) throw BadInput({}, "set XDG_CACHE_HOME to a folder for calibrated profiles");
 
   try {
     return read_profile(cached);
   } catch (const BadInput&) {
+    std::error_code ignored;
     fs::remove(cached, ignored);  // It is missing, or damaged.
   }
   const std::string source = fmt::format("{} file{}", files.size(), files.size() == 1 ? "" : "s");

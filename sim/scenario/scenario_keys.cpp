@@ -163,7 +163,6 @@ void check_scenario(Reading& reading, Scenario& scenario) {
   if (scenario.cassandra) check_cassandra(reading, scenario);
   if (scenario.storm) check_storm(reading, scenario);
   check_events(reading, scenario);
-  if (scenario.storm && !scenario.disco) warn_of_idle_codecs(reading, *scenario.storm);
   if (scenario.disco && scenario.storm) check_disco(reading, scenario);
   if (scenario.arion && scenario.cassandra) check_arion(reading, scenario);
 }

@@ -39,12 +39,19 @@ void check_events(Reading& reading, Scenario& scenario);
 void declare_controllers(Keys& keys, Scenario& scenario);
 void check_controllers(Reading& reading, Scenario& scenario);
 
+/// Refuses a codec that was never measured on what it would compress. A `stored` scenario runs
+/// without it, as it always did.
+void check_codecs(const Keys& keys, const StormSpec& spec, bool stored);
+/// Every payload that an input of a bolt can carry.
+[[nodiscard]] std::vector<Payload> payloads_on(const StormSpec& spec, const InputSpec& input);
+
 void declare_disco(Keys& keys, DiscoSpec& disco);
-void warn_of_idle_codecs(Reading& reading, const StormSpec& spec);
 void check_disco(Reading& reading, Scenario& scenario);
 
 void declare_arion(Keys& keys, ArionSpec& arion);
 void check_arion(Reading& reading, Scenario& scenario);
+/// For a sound scenario that has Arion.
+void default_arion_models(Scenario& scenario, const Node& resolved);
 
 /// The form of `uncertain`. Its check finds each key's value, so it needs a sound scenario.
 void read_uncertain(Field& field, std::vector<Uncertain>& inputs);

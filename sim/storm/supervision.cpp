@@ -111,6 +111,16 @@ void Supervision::rebalance(std::vector<int> counts, Callback done) {
   rebalance_step_.set_after(cluster_.spec().message_timeout, [this] { finish_rebalance(); });
 }
 
+bool Supervision::deploy(const std::vector<int>& counts) {
+  if (available_hosts().empty()) return false;
+  cluster_.reassign(counts, available_hosts());
+  for (Worker& worker : cluster_.workers()) {
+    next_steps_[worker.index()].cancel();
+    if (!worker.spare()) worker.start();
+  }
+  return true;
+}
+
 void Supervision::finish_rebalance() {
   if (available_hosts().empty())
     return rebalance_step_.set(next_retry(), [this] { finish_rebalance(); });

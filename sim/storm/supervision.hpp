@@ -22,6 +22,9 @@ class Supervision {
   void kill(Worker& worker, Seconds down_for);
   /// See Cluster::rebalance.
   void rebalance(std::vector<int> counts, Callback done);
+  /// At time zero: the topology starts with so many executors, and nothing pauses. False if Nimbus
+  /// has nowhere to put them.
+  [[nodiscard]] bool deploy(const std::vector<int>& counts);
   [[nodiscard]] bool rebalancing() const { return rebalance_step_.pending(); }
   void note(const Worker& worker, std::string what);
   [[nodiscard]] const std::vector<Incident>& incidents() const { return incidents_; }

@@ -82,6 +82,7 @@ TEST_F(Mishaps, ACommandThatIsNearlyRightGetsAHint) {
         {"crawler.yaml --set storm.bolts.parse.inputs.0.codec=lz4", "codec: has no effect"}}) {
     EXPECT_THAT(shell(std::string("spillway check ") + arguments).err, HasSubstr(hint));
   }
+  EXPECT_EQ(shell("spillway check crawler.yaml --set storm.codec=lz4").status, 2);
   EXPECT_THAT(shell("spillway check crawler.yaml --set storm.codec=lz4 --set "
                     "payloads.item.like=short-messages")
                   .err,

@@ -29,6 +29,19 @@ Summary run_briefly(Scenario scenario, double messages, Rate rate) {
   return simulate(scenario).summary;
 }
 
+/// Some thousands of messages of a scenario whose streams send as fast as they are accepted.
+Summary brief_flood(const Scenario& scenario) {
+  const double messages = 400 * std::max(8.0, static_cast<double>(scenario.streams.size()));
+  // A guess that is too high makes a run too short, and so costs little.
+  Rate guess(400'000);
+  for (int attempt = 0; attempt < 12; ++attempt) {
+    Summary summary = run_briefly(scenario, messages, guess);
+    if (summary.throughput > guess * 0.7) return summary;
+    guess = std::max(summary.throughput, guess / 100);
+  }
+  throw RunFailed("no write was acknowledged");
+}
+
 /// Substreams share their stream's name, so each source of the summary is a whole stream.
 Rate slowest_stream(const Summary& summary) {
   Rate slowest = Rate::infinite();
@@ -38,11 +51,12 @@ Rate slowest_stream(const Summary& summary) {
 
 /// The highest rate that `holds` for every stream, from a run in which all sent what they could.
 /// There a stream with an idle path takes room from the others, so the answer lies between the
-/// slowest one's rate and their mean.
-Rate highest_equal_rate(const Summary& flood, const std::function<bool(Rate)>& holds) {
+/// slowest one's rate and their mean. A brief flood may starve a stream altogether, but even rows
+/// that all share one of the `nodes` get that node's part.
+Rate highest_equal_rate(const Summary& flood, int nodes, const std::function<bool(Rate)>& holds) {
   constexpr double close_enough = 1.05;
-  Rate low = slowest_stream(flood);
   Rate high = flood.throughput / static_cast<double>(flood.sources.size());
+  Rate low = std::max(slowest_stream(flood), high / (nodes + 1));
   if (low <= Rate() || high < low * close_enough) return low;
   const auto middle = [&] { return low * std::sqrt(high / low); };
   while (high >= low * close_enough) {
@@ -81,10 +95,16 @@ Workload Workload::scaled(double factor) const {
 }
 
 Testbed::Testbed(Scenario scenario) : base_(std::move(scenario)) {
-  if (base_.streams.empty()) {
-    throw BadInput({.file = base_.name}, "needs one of `streams`, to say where the clients run");
+  const auto stream = std::ranges::find(base_.streams, Operation::write, &StreamSpec::operation);
+  if (stream != base_.streams.end()) {
+    client_ = {.hosts = stream->hosts, .in_flight = stream->in_flight};
+  } else if (base_.storm && std::ranges::any_of(base_.storm->bolts, &BoltSpec::writes)) {
+    const BoltSpec& bolt = *std::ranges::find_if(base_.storm->bolts, &BoltSpec::writes);
+    client_ = {.hosts = base_.storm->hosts, .in_flight = bolt.in_flight};
+  } else {
+    throw BadInput({.file = base_.name},
+                   "needs `streams` or a bolt that writes, to say where the clients run");
   }
-  client_ = {.hosts = base_.streams[0].hosts, .in_flight = base_.streams[0].in_flight};
   client_.load.arrivals = ArrivalPattern::periodic;
   base_.streams.clear();
   base_.storm.reset();
@@ -112,6 +132,9 @@ Scenario Testbed::scenario_for(const Workload& workload) const {
   Scenario scenario = base_;
   scenario.cassandra->replication = {.strategy = cassandra::Strategy::simple,
                                      .factor = workload.replication_factor};
+  using enum cassandra::Consistency;
+  cassandra::Consistency& level = scenario.cassandra->consistency;
+  if ((level == two || level == three) && workload.replication_factor < 3) level = all;
   for (const Demand& demand : workload.demands) {
     StreamSpec& stream = scenario.streams.emplace_back(client_);
     stream.name = fmt::format("stream{}", scenario.streams.size());
@@ -125,33 +148,33 @@ Scenario Testbed::scenario_for(const Workload& workload) const {
 
 Scenario Testbed::closed_loop(const Measurement& run) const {
   Scenario scenario = scenario_for(at_rate(run, Rate()));
-  for (StreamSpec& stream : scenario.streams) stream.load.rate.reset();
+  // Beyond twice the nodes' threads, more writes only queue, and take longer than a run to drain.
+  const int filling = 2 * base_.cassandra->native_transport_max_threads * hosts();
+  const int each = std::max(filling / (run.streams * run.substreams), 1);
+  for (StreamSpec& stream : scenario.streams) {
+    stream.load.rate.reset();
+    stream.in_flight = std::min(stream.in_flight, each);
+  }
   return scenario;
 }
 
 Rate Testbed::highest_rate(const Measurement& run) const {
-  const auto summary_of = [](Scenario scenario) {
-    scenario.warmup = std::max(scenario.warmup, scenario.duration / 20);
+  // A full ring cannot be skipped, so this many keep all the cells to a few minutes of CPU time.
+  constexpr double most_messages = 50'000;
+  const Seconds affordable = most_messages / brief_flood(closed_loop(run)).throughput;
+  const auto summary_of = [&](Scenario scenario) {
+    scenario.duration = std::min(scenario.duration, affordable);
+    scenario.warmup = scenario.duration / 10;
     return simulate(scenario).summary;
   };
-  return highest_equal_rate(summary_of(closed_loop(run)), [&](Rate rate) {
+  return highest_equal_rate(summary_of(closed_loop(run)), hosts(), [&](Rate rate) {
     return slowest_stream(summary_of(scenario_for(at_rate(run, rate)))) > rate * 0.995;
   });
 }
 
 Rate Testbed::highest_rate_briefly(const Measurement& run) const {
-  const Scenario scenario = closed_loop(run);
-  // A guess that is too high makes a run too short, and so costs little.
-  Rate guess(400'000);
-  for (int attempt = 0; attempt < 12; ++attempt) {
-    const Summary summary = run_briefly(scenario, 400.0 * std::max(8, run.streams), guess);
-    if (summary.throughput > guess * 0.7) {
-      return highest_equal_rate(summary,
-                                [&](Rate rate) { return !overloads(at_rate(run, rate), 1.05); });
-    }
-    guess = std::max(summary.throughput, guess / 100);
-  }
-  throw RunFailed("no write was acknowledged");
+  return highest_equal_rate(brief_flood(closed_loop(run)), hosts(),
+                            [&](Rate rate) { return !overloads(at_rate(run, rate), 1.05); });
 }
 
 double Testbed::load_of(const Workload& workload) const {

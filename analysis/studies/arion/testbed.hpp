@@ -21,7 +21,7 @@ struct Workload {
 /// child process, and may throw RunFailed.
 class Testbed {
  public:
-  /// The clients are like those of the scenario's first stream. Throws BadInput if it has none.
+  /// The clients are like the scenario's first that writes. Throws BadInput if none does.
   explicit Testbed(Scenario scenario);
 
   /// The highest replication factor that the ring allows.
@@ -31,9 +31,10 @@ class Testbed {
   /// The scenario's ring with these streams, at even intervals, and with no controller or event.
   [[nodiscard]] Scenario scenario_for(const Workload& workload) const;
 
-  /// The highest rate that each of the run's streams can keep up for as long as the scenario lasts.
+  /// The highest rate that each of the run's streams can keep up for as long as the scenario lasts,
+  /// or for 50,000 messages if those come sooner.
   [[nodiscard]] Rate highest_rate(const Measurement& run) const;
-  /// The same from some thousands of messages, which is too few to meet a flush or a pause.
+  /// The same from some thousands of messages.
   [[nodiscard]] Rate highest_rate_briefly(const Measurement& run) const;
 
   /// The share of the busiest resource that the streams need, by the utilisation law, from a light

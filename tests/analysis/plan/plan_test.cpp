@@ -209,7 +209,7 @@ TEST(Plan, WithoutChoicesBlamesP99WhereNoLoadMeetsIt) {
 
 TEST(Plan, RefusesAQuestionThatMakesNoSense) {
   for (const auto& mistake : std::vector<std::pair<Settings, std::string>>{
-           {choosing("storm.codec: [lz4, lz5]"), "lz5"},
+           {choosing("storm.codec: [none, lz5]"), "lz5"},
            {choosing("storm.wokers: 1..3"), "workers"},
            {choosing("storm.workers: 1..1000, storm.ackers: 1..1000"), "1000000"},
            {{"plan.load=3"}, "multiple"},

@@ -40,6 +40,23 @@ TEST(ArionTestbed, TheRateFoundIsWhereOverloadBegins) {
   }
 }
 
+TEST(ArionTestbed, MeasuresManyStreamsWithDefaultSettings) {
+  const Testbed testbed(load_scenario_text(R"(
+version: 1
+duration: 20s
+platform: storm8-cassandra6
+cassandra: {hosts: cassandra, consistency: QUORUM}
+streams: {s: {hosts: clients, size: 1kB, count: 6, rate: 4000/s}}
+)")
+                            .scenario);
+  // The two clients' links carry 250,000 rows of 1 kB a second, and one node's link half of that.
+  const Measurement run{40, Bytes(1000), 1};
+  for (const Rate rate : {testbed.highest_rate_briefly(run), testbed.highest_rate(run)}) {
+    EXPECT_THAT(rate.value() * 40,
+                ::testing::AllOf(::testing::Gt(125'000), ::testing::Lt(250'000)));
+  }
+}
+
 /// Two nodes that each carry 1,000/s, with clients that are never the limit.
 Testbed two_slow_nodes() {
   return Testbed(load_scenario_text(R"(

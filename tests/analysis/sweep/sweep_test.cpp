@@ -146,7 +146,7 @@ TEST_F(SweepCommand, PairsRunsOnIdenticalArrivals) {
 
 TEST_F(SweepCommand, AnInvalidPointKeepsARowWithItsCause) {
   const Finished ended =
-      sweep("--vary storm.bolts.serve.cost=2,1ms --vary storm.codec=lz4,lz5 --out out");
+      sweep("--vary storm.bolts.serve.cost=2,1ms --vary storm.codec=none,lz5 --out out");
   EXPECT_EQ(ended.status, 1);
   EXPECT_THAT(ended.err, AllOf(HasSubstr("--vary: storm.bolts.serve.cost"), HasSubstr("lz5")));
   EXPECT_THAT(column("status"), ElementsAre("failed", "failed", "ok", "failed"));

@@ -85,7 +85,7 @@ TEST_F(Arion, APredictionSplitsAtTheStepAndNothingIsLost) {
 }
 
 TEST_F(Arion, TheMonitorCatchesWhatThePublishedModelMisses) {
-  const PrintedRun result = run({"streams.sensor.rate=130/s"});
+  const PrintedRun result = run({"streams.sensor.rate=130/s", "controllers.arion.model=published"});
   EXPECT_THAT(times_of(result, "detect"), ElementsAre(heard(2)));
   EXPECT_EQ(result.summary["arion"]["splits"], 1);
   EXPECT_EQ(result.summary["arion"]["extra_servers"], 0);

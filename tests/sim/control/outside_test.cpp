@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "cases.hpp"
 #include "queue.hpp"
 #include "spillway/io/files/files.hpp"
 #include "spillway/io/text/text.hpp"
@@ -80,6 +81,32 @@ TEST_F(OutsideController, TheExampleSplitsAStreamThatFallsBehind) {
   // One client carries 467/s of these.
   EXPECT_GE(summary["arion"]["splits"], 1);
   EXPECT_NEAR(summary["throughput_per_s"], 600, 5);
+}
+
+TEST_F(OutsideController, AScaleOrderAtTimeZeroIsPartOfTheDeployment) {
+  folder_.write("mine.sh", always(R"({"scale": [{"component": "detect", "executors": 9}]})"));
+  const auto run = [&](const std::string& flags) {
+    return Json::parse(shell(fmt::format("spillway run '{}' --json --set fidelity=exact {}",
+                                         control_case("light-camera"), flags))
+                           .out);
+  };
+  const Json ordered = run("--controller 'sh mine.sh'");
+  const Json deployed = run("--set storm.bolts.detect.parallelism=9");
+  EXPECT_EQ(ordered["storm"]["components"]["detect"]["parallelism"], 9);
+  EXPECT_EQ(ordered["messages"], deployed["messages"]);
+  EXPECT_NEAR(ordered["latency_s"]["p99"], deployed["latency_s"]["p99"], 1e-3);
+}
+
+TEST_F(OutsideController, TheSummaryGivesItsOwnNameAndDecisions) {
+  folder_.write("mine.sh", always(R"({"codecs": [{"codec": "zlib"}], )"
+                                  R"("decisions": [{"action": "squeeze", "reason": "a hunch"}]})"));
+  const Finished ended = shell(
+      "spillway run disco/crawl --set duration=2s --set controllers.disco.policy=fixed "
+      "--controller 'sh mine.sh'");
+  EXPECT_THAT(ended.out, ::testing::ContainsRegex("Steered by +sh mine.sh"));
+  EXPECT_THAT(ended.out, ::testing::ContainsRegex("Codec +zlib"));
+  EXPECT_THAT(ended.out, HasSubstr("squeeze: a hunch"));
+  EXPECT_THAT(ended.out, ::testing::Not(HasSubstr("DIsCO")));
 }
 
 TEST_F(OutsideController, SeesDelayedReadingsShedsAndIsEnded) {

@@ -43,18 +43,18 @@ TEST(Rivals, ArionRelievesAFullStoreWhereTheScalerCannot) {
 }
 
 TEST(ThetaStudy, ALargerThetaProfilesLessAndLosesLessTime) {
-  const auto disco = [](const std::string& theta) {
+  const auto run = [](const std::string& theta) {
     return run_scenario("disco/theta",
                         {"duration=14s", "events=null", "controllers.disco.reports=1",
                          "controllers.disco.theta=" + theta})
-        .summary["disco"];
+        .summary;
   };
-  const Json small = disco("0.5");
-  const Json large = disco("32");
-  EXPECT_GT(small["profilings"], large["profilings"]);
-  EXPECT_GT(small["time_lost_s"], large["time_lost_s"]);
-  EXPECT_LT(small["time_lost_s"], small["profiling_time_s"]);
-  EXPECT_LT(small["utility"], large["utility"]);
+  const Json small = run("0.5");
+  const Json large = run("32");
+  EXPECT_GT(small["disco"]["profilings"], large["disco"]["profilings"]);
+  EXPECT_GT(small["disco"]["time_lost_s"], large["disco"]["time_lost_s"]);
+  EXPECT_LT(small["disco"]["time_lost_s"], small["disco"]["profiling_time_s"]);
+  EXPECT_LT(small["throughput_per_s"], large["throughput_per_s"]);
 }
 
 }  // namespace

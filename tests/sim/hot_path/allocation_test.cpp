@@ -55,8 +55,8 @@ TEST(Allocation, NoneForEachMessageOfAPipeline) {
 
 TEST(Allocation, NoneUnderTheOlderVersionsWithBatchesAndPauses) {
   EXPECT_LT(allocations_a_message({"storm.version='0.10'", "storm.batch={size: 10, timeout: 20ms}",
-                                   "storm.codec=lz4", "cassandra.version='2.1'",
-                                   "cassandra.consistency=EACH_QUORUM",
+                                   "storm.codec=lz4", "payloads.item.like=short-messages",
+                                   "cassandra.version='2.1'", "cassandra.consistency=EACH_QUORUM",
                                    "cassandra.pauses={every: 200ms, for: 5ms}"}),
             next_to_none);
 }

@@ -17,6 +17,7 @@ class RandomSettings {
     add("seed={}", seed);
     add("duration=8s");
     add("fidelity={}", pick({"exact", "auto"}));
+    add("payloads.item.like=short-messages");
     add("payloads.large={{size: 30kB, like: web-pages}}");
     add_cluster();
     add_spouts();

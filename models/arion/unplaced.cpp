@@ -1,0 +1,34 @@
+#include "spillway/models/arion/unplaced.hpp"
+
+#include <algorithm>
+
+#include "spillway/models/core/random.hpp"
+
+namespace spillway::arion {
+
+Use use_of_unplaced(Capacity store, std::span<const Demand> demands) {
+  constexpr std::size_t placements_drawn = 200;
+  if (!store.hosts) return store.use(demands);
+
+  RandomStream random(1, "arion/placements");
+  std::vector<std::string> nodes;
+  while (std::ssize(nodes) < store.hosts->nodes) nodes.push_back(std::to_string(nodes.size()));
+  const auto copies = std::min<std::size_t>(store.replication_factor, nodes.size());
+  std::vector<Use> uses;
+  while (uses.size() < placements_drawn) {
+    store.placements.clear();
+    for (std::size_t stream = 0; stream < demands.size(); ++stream) {
+      Placement& placement = store.placements.emplace_back();
+      placement.host = std::to_string(stream % store.hosts->clients);
+      for (std::size_t copy = 0; copy < copies; ++copy) {
+        std::swap(nodes[copy], nodes[copy + random.below(nodes.size() - copy)]);
+        placement.replicas.push_back(nodes[copy]);
+      }
+    }
+    uses.push_back(store.use(demands));
+  }
+  std::ranges::sort(uses, {}, &Use::highest);
+  return uses[placements_drawn * 9 / 10];
+}
+
+}  // namespace spillway::arion
