@@ -1,6 +1,9 @@
 #include "spillway/sim/control/survey.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
 
 #include "spillway/models/arion/training.hpp"
 
@@ -16,6 +19,8 @@ constexpr double fewest_writes = 1000;
 constexpr double fewest_windows = 8;
 /// Four times `native_transport_max_threads`, by which a node has long been full.
 constexpr int most_in_flight_a_node = 512;
+/// A flood costs more than in proportion to the nodes, so about this many stand for a larger ring.
+constexpr double nodes_sampled = 6;
 /// Stands for the rate of a store that acknowledges nothing.
 constexpr Rate next_to_nothing{1e-3};
 
@@ -48,6 +53,7 @@ class Surveyor {
     bare_.fidelity = Fidelity::exact;
     nodes_ = static_cast<int>(bare_.platform.hosts_in(nodes).size());
     copies_ = std::min(bare_.copies_of_a_row(), nodes_);
+    sample_nodes();
     if (bare_.platform.xml.empty()) seat_clients();
   }
 
@@ -55,9 +61,17 @@ class Surveyor {
   [[nodiscard]] int copies() const { return copies_; }
 
   [[nodiscard]] Times times_for(Bytes size) const {
+    Times times = times_of_sample(size);
+    times.ring = times.ring / ring_over_sample_;
+    return times;
+  }
+
+ private:
+  [[nodiscard]] Times times_of_sample(Bytes size) const {
+    const auto nodes = static_cast<int>(bare_.cassandra->hosts.size());
     // A row that is refused for its size says nothing of the others.
     const Payload row = payload_of_size(std::min(size, bare_.cassandra->max_mutation_size * 0.9));
-    const int unlimited = most_in_flight_a_node * nodes_;
+    const int unlimited = most_in_flight_a_node * nodes;
     const StreamSpec spread{.load = {.keys = KeyDistribution()}, .payload = row};
     Times times{.stream = time_of(with_clients(spread, 1), survey_.in_flight),
                 .ring = time_of(with_ideal_client(spread), unlimited)};
@@ -69,15 +83,38 @@ class Surveyor {
     times.partition = time_of(with_ideal_client({.payload = row}), unlimited);
     // If a row's replicas carry no more than their part of the ring's rate, the nodes are the
     // limit, and it matters which rows share one.
-    const Seconds node = times.ring * nodes_ / copies_;
-    if (nodes_ > copies_ && times.partition * same_rate * same_rate > node) {
+    const Seconds node = times.ring * nodes / copies_;
+    if (nodes > copies_ && times.partition * same_rate * same_rate > node) {
       times.node = std::min(node, times.partition);
       times.ring = {};
     }
     return times;
   }
 
- private:
+  /// Keeps some of each kind of node in each rack, and enough for every replica.
+  void sample_nodes() {
+    CassandraSpec& store = *bare_.cassandra;
+    std::map<std::tuple<std::string, std::string, std::string>, std::vector<const HostSpec*>> kinds;
+    for (const HostSpec* node : bare_.platform.hosts_in(store.hosts)) {
+      kinds[{node->datacenter, node->rack, node->group}].push_back(node);
+    }
+    store.hosts.clear();
+    double least_multiple = nodes_;
+    for (const auto& [kind, nodes] : kinds) {
+      const auto all = static_cast<double>(nodes.size());
+      const double replicas = store.replication.factor_in(nodes.front()->datacenter);
+      const double wanted = std::max(std::ceil(all * nodes_sampled / nodes_), replicas);
+      const auto kept = static_cast<std::size_t>(std::min(wanted, all));
+      for (std::size_t i = 0; i < kept; ++i) store.hosts.push_back(nodes[i]->name);
+      least_multiple = std::min(least_multiple, all / static_cast<double>(kept));
+    }
+    if (std::ssize(store.hosts) < nodes_) store.tokens.clear();
+    // The ring grows no further than its coordinators do.
+    const double coordinators = store.coordinators > 0 ? store.coordinators : HUGE_VAL;
+    ring_over_sample_ =
+        std::clamp(coordinators / static_cast<double>(store.hosts.size()), 1.0, least_multiple);
+  }
+
   /// Leaves the store's hosts, a client host, and one whose network is never the limit.
   void seat_clients() {
     std::vector<HostSpec> hosts;
@@ -153,6 +190,7 @@ class Surveyor {
   HostSpec client_;
   int nodes_ = 0;
   int copies_ = 0;
+  double ring_over_sample_ = 1;  ///< In capacity.
 };
 
 /// The line through two points, kept from falling and from going below zero.

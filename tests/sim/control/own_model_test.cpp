@@ -46,6 +46,12 @@ TEST(OwnModel, FindsTheCostsOfTheRingAndOfASpareServer) {
   EXPECT_NEAR(1 / spec.spare_model.limits->ring.of(Bytes(100), 3).value(), 100, 5);
 }
 
+TEST(OwnModel, ScalesASampleOfALargeRing) {
+  const ArionSpec spec = trained(
+      load_scenario_text(slow_nodes, {"platform.groups.ring={count: 90, racks: [a, b, c]}"}));
+  EXPECT_NEAR(1 / spec.model.limits->ring.of(Bytes(100), 3).value(), 3000, 300);
+}
+
 TEST(OwnModel, FindsTheLinksThatLargeRowsFill) {
   // 20 kB take 160 us at 1 Gbps.
   const ArionSpec spec = trained(load_scenario(control_case("large-rows")));
