@@ -9,7 +9,7 @@
 #include "spillway/analysis/report/run_folder.hpp"
 #include "spillway/analysis/runner/progress_bar.hpp"
 #include "spillway/io/process/interruption.hpp"
-#include "spillway/sim/run/simulate.hpp"
+#include "spillway/sim/run/aged.hpp"
 #include "spillway/sim/scenario/portable.hpp"
 #include "standard_streams.hpp"
 
@@ -29,10 +29,12 @@ RunResult simulate_in_view(const Scenario& scenario, const Interruption& interru
   const double steps_a_second = scenario.duration < seconds(100) ? 1000 : 1;
   const auto steps = [&](Seconds time) { return std::lround(time.value() * steps_a_second); };
   ProgressBar bar(steps_a_second == 1 ? "Seconds" : "Milliseconds", steps(scenario.duration));
-  return simulate(scenario, [&](Seconds reached) {
+  RunResult result = simulate(scenario, [&](Seconds reached) {
     bar.show(steps(reached));
     return !interruption.requested();
   });
+  look_ahead(scenario, result.summary, [&](Seconds) { return !interruption.requested(); });
+  return result;
 }
 
 Exit run(RunArguments arguments) {

@@ -47,8 +47,10 @@ std::string limit_and_sources(const SloResults& slo, const std::string& limit) {
 }
 
 std::string slo_clause(const Summary& summary) {
-  const bool lasts =
-      std::ranges::count(summary.findings, FindingKind::will_not_last, &Finding::kind) == 0;
+  const bool lasts = summary.verdict == RunVerdict::saturated ||
+                     std::ranges::none_of(summary.findings, [&](const Finding& finding) {
+                       return judge::ends_the_load(finding, summary.duration);
+                     });
   const std::string for_now = lasts ? "" : " for now";
   const std::string of_load = is_fine(summary) ? for_now : "";
   if (!summary.slo || summary.partial) return of_load;
@@ -113,12 +115,18 @@ std::string reason_from_totals(const Summary& summary) {
 /// The reason for a bad verdict, or what any verdict would mislead without.
 bool leads(const Finding& finding, const Summary& summary) {
   const bool first = &finding == summary.findings.data();
-  if (judge::qualifies_verdict(finding)) {
-    return first || summary.verdict != RunVerdict::not_held || finding.kind == FindingKind::chance;
-  }
   // Nobody keeps a benchmark running until its disks are full.
   if (summary.verdict == RunVerdict::saturated && finding.from > summary.duration) return false;
-  return first && (!is_fine(summary) || judge::is_pressing(finding, summary.duration));
+  if (judge::qualifies_verdict(finding, summary.duration)) {
+    return first || summary.verdict != RunVerdict::not_held || finding.kind == FindingKind::chance;
+  }
+  if (!is_fine(summary)) return first;
+  const auto first_of_the_rest = std::ranges::find_if(summary.findings, [&](const Finding& other) {
+    return !judge::qualifies_verdict(other, summary.duration);
+  });
+  // What lies ahead matters little beside an end of the load.
+  return &finding == &*first_of_the_rest && judge::is_pressing(finding, summary.duration) &&
+         (first || finding.from <= summary.duration);
 }
 
 /// A sentence as a part of another.
@@ -227,8 +235,7 @@ void judge_run(const Summary& summary, Page& page) {
         "findings.");
   } else if (summary.verdict == RunVerdict::held) {
     page.remarks.emplace_back(
-        "Utilisation does not rise in proportion to load. For headroom, sweep `load` or use "
-        "`spillway plan`.");
+        "Utilisation does not rise in proportion to load. For headroom, use `spillway plan`.");
   }
   if (std::string costs = costs_remark(summary.costs); !costs.empty())
     page.remarks.push_back(std::move(costs));

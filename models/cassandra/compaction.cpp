@@ -295,6 +295,12 @@ Runs lay_out(const SsTable& data, const CompactionState& state) {
   return in_tiers(data, smallest);
 }
 
+int level_that_holds(Bytes size) {
+  int level = 1;
+  while (level_limit(level) < size) ++level;
+  return level;
+}
+
 int files_in(const SsTable& run, CompactionStrategy strategy) {
   if (strategy == CompactionStrategy::unified) return static_cast<int>(unified_shards(run.size));
   return run.level == 0 ? 1 : static_cast<int>(std::ceil(run.size / leveled_sstable - 1e-6));

@@ -41,6 +41,8 @@ struct CompactionState {
 
 /// The runs in which the strategy would have left `data`, had it come in flushes.
 [[nodiscard]] std::vector<SsTable> lay_out(const SsTable& data, const CompactionState& state);
+/// The first level that leveled compaction lets grow to this size.
+[[nodiscard]] int level_that_holds(Bytes size);
 /// The files into which the strategy cuts a run.
 [[nodiscard]] int files_in(const SsTable& run, CompactionStrategy strategy);
 /// bloom_filter_fp_chance: how often a read looks in a file that lacks its partition.

@@ -36,6 +36,7 @@ class TableFiles {
   [[nodiscard]] const CompactionRules& rules() const { return state_.rules; }
   /// Those being compacted included.
   [[nodiscard]] std::vector<SsTable> runs() const;
+  [[nodiscard]] std::size_t idle_runs() const { return idle_.size(); }
   [[nodiscard]] int files() const;
   [[nodiscard]] Bytes size() const { return size_; }
   /// Set aside for the output of the compactions under way.

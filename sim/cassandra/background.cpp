@@ -80,7 +80,8 @@ void Background::write_chunk(Handle running, Seconds not_before) {
 
 void Background::finish_chunk(Handle running) {
   running->left -= running->chunk;
-  if (running->left > 0) return read_chunk(running);
+  const auto& given_up = running->job.given_up;
+  if (running->left > 0 && !(given_up && given_up())) return read_chunk(running);
   if (shares_with_traffic(running->job)) slow_state_.review();
   const Callback done = std::move(running->job.done);
   running_.erase(running);

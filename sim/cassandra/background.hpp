@@ -33,6 +33,7 @@ class Background {
     Throttle* throttle = nullptr;
     Bytes throttled;  ///< The bytes that count against the throttle.
     Callback done;
+    std::function<bool()> given_up;  ///< If set and true after a chunk, the job is done early.
   };
 
   Background(Context& context, Host& host, std::function<bool()> traffic_uses_disk);

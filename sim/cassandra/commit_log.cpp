@@ -26,7 +26,7 @@ CommitLog::CommitLog(Context& context, Host& host, Process& process, Background&
 
   const double phase = context.engine.random("cassandra/commit-log/" + host.name()).fraction();
   last_sync_began_ = calendar_.now() - spec_.commitlog_sync_period * phase;
-  next_sync_.set(last_sync_began_ + spec_.commitlog_sync_period, [this] { sync_periodically(); });
+  next_sync_.set(next_sync(), [this] { sync_periodically(); });
 }
 
 void CommitLog::append(Bytes size, Callback done) {

@@ -7,7 +7,7 @@
 
 namespace spillway::cassandra {
 
-/// Fills in the results of the tables, and the forecast of the disks. The warm-up ended `measured`
+/// Fills in the results of the tables, and the forecast. The warm-up ended `measured`
 /// ago.
 void add_disk_results(Results& results, const Context& context, std::span<const Node* const> nodes,
                       Seconds measured);

@@ -81,6 +81,15 @@ void Memtables::flush_all() {
   for (std::size_t table = 0; table < live_.size(); ++table) switch_memtable(table, 1);
 }
 
+void Memtables::act_out_flush(std::size_t table) {
+  if (flushing() || std::exchange(acting_, true)) return;
+  const SsTable flush = typical_flush(table);
+  background_.start({.cpu = costs_.flush * flush.raw + flush.compress,
+                     .write = flush.size,
+                     .done = [this] { acting_ = false; },
+                     .given_up = [this] { return flushing(); }});
+}
+
 Bytes Memtables::memory_of(const RowTotals& rows) const {
   return Bytes(rows.raw) + (costs_.row_overhead + costs_.memtable_row_overhead) * rows.rows;
 }

@@ -22,14 +22,19 @@ class Memtables {
   /// Starts the flushes that are due.
   void review();
   void flush_all();
+  /// Does the work of a flush of the table, unless or until a real one is under way.
+  void act_out_flush(std::size_t table);
 
   [[nodiscard]] Bytes memory() const { return live_memory() + flushing_memory_; }
+  [[nodiscard]] Bytes threshold() const { return threshold_; }
   [[nodiscard]] bool full() const { return memory() >= space_; }
   [[nodiscard]] bool flushing() const { return !flushes_in_hand_.empty(); }
   [[nodiscard]] Bytes room_before_flush() const { return threshold_ - live_memory(); }
   [[nodiscard]] Bytes room_in_log() const;
   /// The commit log on disk: all that came after the oldest row that is not yet in an SSTable.
   [[nodiscard]] Bytes unflushed() const { return Bytes(logged_.total() - log_kept_from_); }
+  /// All that it has added to the commit log.
+  [[nodiscard]] Bytes logged() const { return Bytes(logged_.total()); }
   [[nodiscard]] int flushes() const { return flushes_; }
 
   /// A flush of the table when it has the pool to itself, or of the size that it has had.
@@ -75,6 +80,7 @@ class Memtables {
   Bytes flushing_memory_;
   int writers_busy_ = 0;
   int flushes_ = 0;
+  bool acting_ = false;
 };
 
 }  // namespace spillway::cassandra

@@ -62,6 +62,20 @@ static void declare(Fields& fields, DiskUse& use) {
              Unit::fraction);
 }
 
+static void declare(Fields& fields, Regime::Table& table) {
+  fields.add("size_bytes", table.size, "The most that it holds on one node.");
+  fields.add("sstables_per_read", table.sstables_a_read,
+             "The most SSTables that a replica looks in. Zero unless a stream reads the table.");
+}
+
+void declare(Fields& fields, Regime& regime) {
+  fields.add("flushes", regime.flushes, "Whether memtables are flushed.");
+  fields.add("begins_in_s", regime.begins, "The time between flushes, and so at most until one.");
+  fields.add("compactions", regime.compactions, "The most that a node runs at once.");
+  fields.add("tables", regime.tables, "The default table, and then those of `cassandra.tables`.");
+  fields.add("busiest_table", regime.busiest_table, "The place of the one that grows fastest.");
+}
+
 double disk_share_within(const Results& results, Seconds horizon) {
   const std::vector<DiskUse>& points = results.disk_forecast;
   if (points.size() < 2) return 0;
@@ -87,8 +101,11 @@ void declare(Fields& fields, Results& results) {
   fields.add("disk_used_bytes", results.disk_used_bytes, "Disk in use at the end, over all nodes.",
              Unit::bytes);
   fields.add("disk_full_in_s", results.disk_full_in,
-             "The time until the first disk fills, with no room kept for compaction. Null if no "
-             "disk ever fills.");
+             "The time until files alone fill a disk. Null if they never do.");
+  fields.add_if_any("compaction_behind_in_s", results.compaction_behind_in,
+                    "The time until compaction falls behind, if it does not catch up again.");
+  fields.add_if_any("hardest_regime", results.hardest_regime,
+                    "The hardest state of the ring in the next 90 days, by the slow model.");
   fields.add_if(!results.disk_forecast.empty(), "disk_forecast", results.disk_forecast,
                 "How full the fullest disk gets, from the run itself to ten years after it.");
   fields.add_if_any("reads", results.reads, "How reads ended, if a stream reads.");

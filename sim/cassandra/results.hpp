@@ -1,6 +1,7 @@
 #pragma once
 
 #include "spillway/io/json/fields.hpp"
+#include "spillway/models/cassandra/regime.hpp"
 #include "spillway/sim/cassandra/operation_results.hpp"
 #include "spillway/sim/jvm/results.hpp"
 
@@ -68,12 +69,15 @@ struct Results {
   Named<TableResults> tables;
   std::vector<DiskUse> disk_forecast;
   std::vector<OperationResults> operations;
+  std::optional<Seconds> compaction_behind_in;
+  std::optional<Regime> hardest_regime;
 };
 
 /// The largest share of any disk that is in use, compaction included, from the run's start until
 /// `horizon` after its end. It can be above 1. It is 0 for a result that has no forecast.
 [[nodiscard]] double disk_share_within(const Results& results, Seconds horizon);
 
+void declare(Fields& fields, Regime& regime);
 void declare(Fields& fields, Results& results);
 
 }  // namespace spillway::cassandra

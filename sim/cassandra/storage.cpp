@@ -119,8 +119,7 @@ bool Storage::traffic_uses_disk() const {
 }
 
 Bytes Storage::disk_used() const {
-  return tables_.size() + tables_.reserved() + memtables_.unflushed() +
-         (Bytes(hints_written_.value()) - hints_forgotten_);
+  return tables_.size() + tables_.reserved() + memtables_.unflushed() + hints_held();
 }
 
 void Storage::review() {
@@ -144,6 +143,7 @@ void Storage::set_ownership(double share) {
 
 void Storage::load_data(double ownership) {
   set_ownership(ownership);
+  if (context_.spec.aged) return hold_in(*context_.spec.aged);
   for (std::size_t table = 0; table < context_.tables.size(); ++table) {
     const TableSpec& spec = context_.spec.tables[table];
     if (spec.data <= Bytes()) continue;
@@ -157,6 +157,22 @@ void Storage::load_data(double ownership) {
   }
 }
 
+void Storage::hold_in(const Regime& regime) {
+  tables_.hold_in(regime, memtables_.typical_flush(regime.busiest_table));
+  if (!regime.flushes) return;
+  process_.collector().watch(
+      [this] { return std::max(memtables_.memory(), memtables_.threshold()); });
+  flush_with_each_sync(commit_log_.next_sync(), regime.busiest_table);
+}
+
+/// Sooner or later a sync meets a flush, and that is when it takes longest.
+void Storage::flush_with_each_sync(Seconds first, std::size_t table) {
+  next_acted_flush_.set(first, [this, first, table] {
+    memtables_.act_out_flush(table);
+    flush_with_each_sync(first + context_.spec.commitlog_sync_period, table);
+  });
+}
+
 void Storage::chill_cache() {
   if (!context_.has_reads) return;
   context_.engine.slow_state().disturb();
@@ -165,6 +181,7 @@ void Storage::chill_cache() {
 }
 
 void Storage::start_measuring() {
+  logged_in_warmup_ = memtables_.logged();
   for (std::size_t table = 0; table < written_in_warmup_.size(); ++table) {
     written_in_warmup_[table] = memtables_.written(table);
   }

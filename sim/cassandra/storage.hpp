@@ -27,7 +27,7 @@ class Storage {
 
   /// The share of all tokens that the node holds a copy of.
   void set_ownership(double share);
-  /// Takes that share of each table's `data`.
+  /// Takes that share of each table's `data`, or of the ring that has aged.
   void load_data(double ownership);
   /// The caller has paid for the network, the disk and the CPU.
   void take_streamed(std::size_t table, const SsTable& part) { tables_.add_streamed(table, part); }
@@ -45,6 +45,8 @@ class Storage {
   [[nodiscard]] Bytes written_lately(std::size_t table) const {
     return memtables_.written(table) - written_in_warmup_[table];
   }
+  /// What they took in the commit log.
+  [[nodiscard]] Bytes logged_lately() const { return memtables_.logged() - logged_in_warmup_; }
   /// Whether its ownership has changed since the run began.
   [[nodiscard]] bool tokens_changed() const { return tokens_changed_; }
 
@@ -56,6 +58,9 @@ class Storage {
   }
   /// Whether any request waits for the disk.
   [[nodiscard]] bool traffic_uses_disk() const;
+  [[nodiscard]] Bytes hints_held() const {
+    return Bytes(hints_written_.value()) - hints_forgotten_;
+  }
   [[nodiscard]] Bytes disk_used() const;
   [[nodiscard]] bool disk_full() const { return disk_used() >= host_.spec().disk.size; }
   [[nodiscard]] Bytes most_disk_used() const { return most_disk_used_; }
@@ -73,6 +78,8 @@ class Storage {
   void once_writable(Write write);
   void read_chunks(int count, Callback&& done);
   void keep_hints(Bytes raw);
+  void hold_in(const Regime& regime);
+  void flush_with_each_sync(Seconds first, std::size_t table);
 
   Context& context_;
   const CassandraCosts& costs_;
@@ -91,9 +98,11 @@ class Storage {
   Bytes hints_forgotten_;
   Bytes most_disk_used_;
   std::vector<Bytes> written_in_warmup_;
+  Bytes logged_in_warmup_;
   bool tokens_changed_ = false;
   bool blocked_ = false;
   std::vector<Callback> blocked_writers_;
+  Timer next_acted_flush_{context_.engine.calendar()};
 };
 
 }  // namespace spillway::cassandra

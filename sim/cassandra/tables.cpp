@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "spillway/models/cassandra/lookups.hpp"
+
 namespace spillway::cassandra {
 namespace {
 
@@ -28,6 +30,7 @@ void Tables::create(Bytes flush_size) {
 }
 
 void Tables::add_flushed(std::size_t table, const SsTable& flushed) {
+  if (held_in_ != nullptr) return;
   tables_[table].files.add_flushed(flushed);
   review();
 }
@@ -52,6 +55,16 @@ void Tables::scale(double share) {
     table.streamed = table.streamed.scaled(share);
   }
   review();
+}
+
+void Tables::hold_in(const Regime& regime, const SsTable& input) {
+  held_in_ = &regime;
+  for (int i = 0; i < regime.compactions; ++i) keep_compacting(input);
+  review();
+}
+
+void Tables::keep_compacting(const SsTable& input) {
+  compact(input, input, [this, input] { keep_compacting(input); });
 }
 
 TableFiles Tables::files(std::size_t table) const {
@@ -90,7 +103,8 @@ void Tables::review() {
   add_up();
   // The tables take turns, until none of them has anything to compact.
   std::size_t passed = 0;
-  while (running_ < context_.spec.concurrent_compactors && passed < tables_.size()) {
+  while (held_in_ == nullptr && running_ < context_.spec.concurrent_compactors &&
+         passed < tables_.size()) {
     passed = start_compaction(tables_[turn_++ % tables_.size()]) ? 0 : passed + 1;
   }
   changed_();
@@ -101,23 +115,25 @@ bool Tables::start_compaction(Table& table) {
   if (!ticket) return false;
   ++running_;
   add_up();
-  const SsTable& input = table.files.compaction(*ticket).read;
-  const SsTable& output = table.files.compaction(*ticket).written;
-  const Bytes raw = input.raw + input.tombstones;
-  const CassandraSpec& spec = context_.spec;
-  background_.start({.read = input.size,
-                     .cpu = input.decompress + spec.costs.compaction * raw + output.compress,
-                     .write = output.size,
-                     .throttle = &throttle_,
-                     .throttled = spec.release < Release{3, 11} ? raw : input.size,
-                     .done = [this, &table, ticket, written = output.size] {
-                       --running_;
-                       ++compactions_;
-                       table.rewritten += written;
-                       table.files.finish_compaction(*ticket);
-                       review();
-                     }});
+  const Compaction& begun = table.files.compaction(*ticket);
+  compact(begun.read, begun.written, [this, &table, ticket, written = begun.written.size] {
+    --running_;
+    ++compactions_;
+    table.rewritten += written;
+    table.files.finish_compaction(*ticket);
+    review();
+  });
   return true;
+}
+
+void Tables::compact(const SsTable& input, const SsTable& output, Callback done) {
+  const CompactionWork work = context_.spec.compaction_costs().of(input, output);
+  background_.start({.read = work.read,
+                     .cpu = work.cpu,
+                     .write = work.write,
+                     .throttle = &throttle_,
+                     .throttled = work.throttled,
+                     .done = std::move(done)});
 }
 
 void Tables::add_up() {
@@ -126,23 +142,20 @@ void Tables::add_up() {
     size_ += size(table);
     reserved_ += tables_[table].files.reserved();
     if (!context_.tables[table].is_read) continue;
-    size_read_ += size(table);
-    tables_[table].a_read = count_sstables_a_read(table);
+    const Regime::Table met = held_in_ != nullptr
+                                  ? held_in_->tables[table]
+                                  : Regime::Table{size(table), count_sstables_a_read(table)};
+    size_read_ += met.size;
+    tables_[table].a_read = met.sstables_a_read;
   }
 }
 
-/// A read finds its row in at least one run. Of the runs that lack its partition, the Bloom filter
-/// spares it most.
 double Tables::count_sstables_a_read(std::size_t table) const {
   const TableFiles& all = tables_[table].files;
-  const std::vector<SsTable> runs = all.runs();
-  double holding = 0;
-  for (const SsTable& run : runs) {
-    holding += context_.tables[table].partitions.chance_among(run.rows, ownership_);
-  }
-  const auto count = static_cast<double>(runs.size());
-  holding = std::min(std::max(holding, 1.0), count);
-  return holding + (count - holding) * false_positive_chance(all.rules().strategy);
+  Lookups lookups;
+  for (const SsTable& run : all.runs())
+    lookups.add(1, run.rows, context_.tables[table].partitions, ownership_);
+  return lookups.sstables(all.rules().strategy);
 }
 
 }  // namespace spillway::cassandra

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "spillway/models/cassandra/regime.hpp"
 #include "spillway/models/cassandra/table_files.hpp"
 #include "spillway/sim/cassandra/background.hpp"
 
@@ -22,6 +23,9 @@ class Tables {
   /// The data takes room at once, and joins the table when no more has come for a while.
   void add_streamed(std::size_t table, const SsTable& part);
   void scale(double share);
+  /// From now on its files stand still. Reads meet the regime's, and compactions of this input
+  /// never end.
+  void hold_in(const Regime& regime, const SsTable& input);
   void set_ownership(double share) { ownership_ = share; }
 
   [[nodiscard]] double ownership() const { return ownership_; }
@@ -54,6 +58,8 @@ class Tables {
   void review_periodically();
   void review();
   [[nodiscard]] bool start_compaction(Table& table);
+  void compact(const SsTable& input, const SsTable& output, Callback done);
+  void keep_compacting(const SsTable& input);
   void add_up();
   [[nodiscard]] double count_sstables_a_read(std::size_t table) const;
 
@@ -65,6 +71,7 @@ class Tables {
   Throttle throttle_;
 
   std::vector<Table> tables_;
+  const Regime* held_in_ = nullptr;
   double ownership_ = 1;
   std::size_t turn_ = 0;
   int running_ = 0;

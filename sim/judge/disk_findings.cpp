@@ -1,9 +1,10 @@
-// Disks that are full, that will fill, or that leave compaction little room.
+// Disks that are full or will fill, and compaction that lacks room or time.
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "spillway/io/text/text.hpp"
 #include "spillway/sim/judge/bottleneck.hpp"
 #include "spillway/sim/judge/findings.hpp"
 #include "spillway/sim/judge/remedies.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 /// A load that fills a disk sooner than this is not held.
 constexpr Seconds soon = seconds(3600);
-/// A disk that fills later than this is not news.
-constexpr Seconds foreseeable = seconds(90 * 86400);
 /// Above this share of a disk, the next large compaction may not fit.
 constexpr double crowded = 0.8;
 
@@ -76,16 +75,36 @@ std::string disk_advice(const Evidence& evidence, const cassandra::NodeResults& 
                      cause_of_expired_rows(*largest, key));
 }
 
-void find_little_room_for_compaction(const Evidence& evidence, Charges& charges) {
-  const double share = disk_share_within(*evidence.ring, foreseeable);
-  if (share < crowded) return;
-  const auto first = std::ranges::find_if(evidence.ring->disk_forecast,
-                                          [](const auto& use) { return use.share >= crowded; });
-  charges.push_back({{FindingKind::compaction_space,
-                      fmt::format("The fullest disk reaches {} within {}, compaction included. {}",
-                                  whole_percent(share), spoken(foreseeable),
-                                  disk_advice(evidence, first_to_fill(evidence))),
-                      evidence.end() + first->within}});
+Seconds outlook(const Evidence& evidence) {
+  return evidence.scenario.cassandra->outlook;
+}
+
+/// The first horizon by which the fullest disk has passed a share, compaction included.
+Seconds time_to_pass(const Evidence& evidence, double share) {
+  for (const cassandra::DiskUse& use : evidence.ring->disk_forecast) {
+    if (use.share > share) return use.within;
+  }
+  return Seconds::infinite();
+}
+
+void find_crowded_disk(const Evidence& evidence, Charges& charges) {
+  const double share = disk_share_within(*evidence.ring, outlook(evidence));
+  const double limit = evidence.scenario.slo.value_or(Slo()).disk.value_or(1);
+  if (share <= std::min(limit, crowded)) return;
+  const std::string advice = disk_advice(evidence, first_to_fill(evidence));
+  const std::string reaches = fmt::format("reaches {} within {}, compaction included. {}",
+                                          whole_percent(share), spoken(outlook(evidence)), advice);
+  const Seconds left = time_to_pass(evidence, limit);
+  if (share > limit && left > Seconds()) {
+    const std::string text =
+        limit < 1 ? fmt::format("The fullest disk passes the SLO's {} within {}, and {}",
+                                percent(limit), spoken(left), reaches)
+                  : fmt::format("A compaction fills a disk within {}. {}", spoken(left), advice);
+    charges.push_back({{FindingKind::will_not_last, text, evidence.end() + left}});
+  } else if (share > crowded) {
+    charges.push_back({{FindingKind::compaction_space, "The fullest disk " + reaches,
+                        evidence.end() + time_to_pass(evidence, crowded)}});
+  }
 }
 
 }  // namespace
@@ -113,15 +132,44 @@ void find_full_disk(const Evidence& evidence, Charges& charges) {
 void find_filling_disk(const Evidence& evidence, Charges& charges) {
   if (!evidence.ring || has_filled_a_disk(evidence)) return;
   const Seconds left = evidence.ring->disk_full_in.value_or(Seconds::infinite());
-  if (left > foreseeable) return find_little_room_for_compaction(evidence, charges);
+  if (left > std::max(outlook(evidence), soon)) return find_crowded_disk(evidence, charges);
   const cassandra::NodeResults& node = first_to_fill(evidence);
+  const Seconds by_compaction = time_to_pass(evidence, 1);
+  const std::string sooner = by_compaction < left && by_compaction > Seconds()
+                                 ? ", or within " + spoken(by_compaction) + " during a compaction"
+                                 : "";
   charges.push_back(
       {{FindingKind::disk_full,
-        fmt::format("The disk of {} fills in another {}; it took {}/s in this run. {}", node.host,
-                    spoken(left), readable(node.disk_growth * seconds(1)),
+        fmt::format("The disk of {} fills in another {}{}; it took {}/s in this run. {}", node.host,
+                    spoken(left), sooner, readable(node.disk_growth * seconds(1)),
                     disk_advice(evidence, node)),
         evidence.end() + left},
        left < soon ? RunVerdict::not_held : RunVerdict::held});
+}
+
+void find_compaction_backlog(const Evidence& evidence, Charges& charges) {
+  if (!evidence.ring || has_filled_a_disk(evidence)) return;
+  constexpr const char* remedy =
+      "Raise `cassandra.compaction_throughput` or `cassandra.concurrent_compactors`.";
+  const int compactors = evidence.scenario.cassandra->concurrent_compactors;
+  const auto node = std::ranges::max_element(evidence.ring->nodes, {},
+                                             &cassandra::NodeResults::pending_compactions);
+  const Moment& middle = evidence.moments[evidence.moment_at(evidence.end() / 2)];
+  const bool rising = evidence.moments.back().ring.sstables > middle.ring.sstables;
+  if (node->pending_compactions > compactors && rising) {
+    charges.push_back(
+        {{FindingKind::compaction_backlog,
+          fmt::format(
+              "Compaction falls behind: {} owes {} and has {}, with all its compactors busy. {}",
+              node->host, counted(static_cast<double>(node->pending_compactions), "compaction"),
+              counted(static_cast<double>(node->sstables), "SSTable"), remedy),
+          evidence.end()}});
+  } else if (const std::optional<Seconds> left = evidence.ring->compaction_behind_in) {
+    charges.push_back({{FindingKind::compaction_backlog,
+                        fmt::format("Compaction falls behind within {}, and does not catch up. {}",
+                                    spoken(*left), remedy),
+                        evidence.end() + *left}});
+  }
 }
 
 }  // namespace spillway::judge

@@ -42,9 +42,14 @@ Finding interruption(const Evidence& evidence) {
 
 }  // namespace
 
-bool qualifies_verdict(const Finding& finding) {
+bool ends_the_load(const Finding& finding, Seconds end_of_run) {
+  return finding.kind == FindingKind::will_not_last ||
+         (finding.kind == FindingKind::disk_full && finding.from > end_of_run);
+}
+
+bool qualifies_verdict(const Finding& finding, Seconds end_of_run) {
   using enum FindingKind;
-  return finding.kind == will_not_last || finding.kind == needs_repair ||
+  return ends_the_load(finding, end_of_run) || finding.kind == needs_repair ||
          finding.kind == fewer_replicas || finding.kind == chance;
 }
 
@@ -53,7 +58,7 @@ bool is_pressing(const Finding& finding, Seconds end_of_run) {
   using enum FindingKind;
   const bool advice = finding.kind == compaction_space || finding.kind == idle_executors ||
                       finding.kind == unsampled || finding.kind == hot_partition;
-  return qualifies_verdict(finding) || (!advice && finding.from < end_of_run + week);
+  return qualifies_verdict(finding, end_of_run) || (!advice && finding.from < end_of_run + week);
 }
 
 Judgement weigh(const Evidence& evidence) {

@@ -14,9 +14,12 @@ struct Judgement {
 };
 
 /// Whether a verdict would mislead without the finding, wherever that ranks.
-[[nodiscard]] bool qualifies_verdict(const Finding& finding);
+[[nodiscard]] bool qualifies_verdict(const Finding& finding, Seconds end_of_run);
 /// Whether a finding belongs in the first sentence if it ranks first, even when the load is held.
 [[nodiscard]] bool is_pressing(const Finding& finding, Seconds end_of_run);
+
+/// Whether it foresees that a load which is held now will not last.
+[[nodiscard]] bool ends_the_load(const Finding& finding, Seconds end_of_run);
 
 /// The one judgement, which the terminal, reports, sweeps and plans all use.
 [[nodiscard]] Judgement weigh(const Evidence& evidence);

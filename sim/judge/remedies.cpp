@@ -20,18 +20,6 @@ std::string group_key(const Scenario& scenario, std::string_view host) {
   return "";
 }
 
-std::string more_hardware(const Scenario& scenario, const ResourceUse& use) {
-  const std::string group = group_key(scenario, use.name);
-  if (group.empty()) return fmt::format("Give {} more capacity in `platform`.", use.name);
-  if (use.kind == ResourceKind::disk && scenario.has_reads()) {
-    return fmt::format("Raise `{0}.disk.read` and `{0}.disk.write`, or `{0}.count`.", group);
-  }
-  const char* part = use.kind == ResourceKind::cpu       ? "cores"
-                     : use.kind == ResourceKind::network ? "nic"
-                                                         : "disk.write";
-  return fmt::format("Raise `{0}.{1}` or `{0}.count`.", group, part);
-}
-
 /// For the meters that are not those of a task's own thread, by the ends of their names.
 constexpr auto remedies_by_part = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"/pending", "Raise `storm.max_spout_pending`."},
@@ -46,6 +34,18 @@ constexpr auto remedies_by_part = std::to_array<std::pair<std::string_view, std:
 });
 
 }  // namespace
+
+std::string more_hardware(const Scenario& scenario, const ResourceUse& use) {
+  const std::string group = group_key(scenario, use.name);
+  if (group.empty()) return fmt::format("Give {} more capacity in `platform`.", use.name);
+  if (use.kind == ResourceKind::disk && scenario.has_reads()) {
+    return fmt::format("Raise `{0}.disk.read` and `{0}.disk.write`, or `{0}.count`.", group);
+  }
+  const char* part = use.kind == ResourceKind::cpu       ? "cores"
+                     : use.kind == ResourceKind::network ? "nic"
+                                                         : "disk.write";
+  return fmt::format("Raise `{0}.{1}` or `{0}.count`.", group, part);
+}
 
 std::string more_disk(const Scenario& scenario, const std::string& host) {
   const std::string group = group_key(scenario, host);

@@ -11,6 +11,7 @@ namespace spillway::judge {
 
 /// What would give more of the resource.
 [[nodiscard]] std::string remedy_for(const Evidence& evidence, const ResourceUse& use);
+[[nodiscard]] std::string more_hardware(const Scenario& scenario, const ResourceUse& use);
 [[nodiscard]] std::string more_disk(const Scenario& scenario, const std::string& host);
 
 /// A bolt that has a busy executor, and half of the others or more nearly idle.

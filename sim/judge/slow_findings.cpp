@@ -1,4 +1,4 @@
-// What builds up behind messages that complete: hints, compactions and idle executors.
+// What builds up behind messages that complete: hints and idle executors.
 
 #include <algorithm>
 
@@ -68,24 +68,6 @@ void find_lagging_replicas(const Evidence& evidence, Charges& charges) {
       "At the end {} of {} hints are pending{}", amount(last.ring.hints_pending),
       amount(static_cast<double>(evidence.ring->hinted)), outlook_for_hints(evidence, finding));
   charges.push_back({finding});
-}
-
-void find_compaction_backlog(const Evidence& evidence, Charges& charges) {
-  if (!evidence.ring || has_filled_a_disk(evidence)) return;
-  const int compactors = evidence.scenario.cassandra->concurrent_compactors;
-  const auto node = std::ranges::max_element(evidence.ring->nodes, {},
-                                             &cassandra::NodeResults::pending_compactions);
-  const Moment& middle = evidence.moments[evidence.moment_at(evidence.end() / 2)];
-  const bool rising = evidence.moments.back().ring.sstables > middle.ring.sstables;
-  if (node->pending_compactions <= compactors || !rising) return;
-  charges.push_back(
-      {{FindingKind::compaction_backlog,
-        fmt::format("Compaction falls behind: {} owes {} and has {}, with all its compactors busy. "
-                    "Raise `cassandra.compaction_throughput` or `cassandra.concurrent_compactors`.",
-                    node->host,
-                    counted(static_cast<double>(node->pending_compactions), "compaction"),
-                    counted(static_cast<double>(node->sstables), "SSTable")),
-        evidence.end()}});
 }
 
 void find_idle_executors(const Evidence& evidence, Charges& charges) {

@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "spillway/models/cassandra/compactors.hpp"
 #include "spillway/models/cassandra/consistency.hpp"
 #include "spillway/models/cassandra/memory.hpp"
+#include "spillway/models/cassandra/regime.hpp"
 #include "spillway/models/cassandra/ring.hpp"
 #include "spillway/sim/scenario/jvm.hpp"
 #include "spillway/sim/scenario/table.hpp"
@@ -117,6 +119,13 @@ struct CassandraSpec {
   Bandwidth compaction_throughput = mebibytes(64) / seconds(1);  ///< Zero is unthrottled.
   std::vector<TableSpec> tables{TableSpec()};  ///< The first is the default table.
 
+  // These two have no keys: see sim/run/aged.hpp.
+  Seconds outlook = seconds(90 * 86400);  ///< How far ahead the ring is judged.
+  std::optional<cassandra::Regime> aged;  ///< If set, every node is held in this regime.
+
+  [[nodiscard]] cassandra::CompactionCosts compaction_costs() const {
+    return {costs.compaction, release < cassandra::Release{3, 11}};
+  }
   [[nodiscard]] Bytes heap_on(Bytes memory) const {
     return heap.value_or(cassandra::default_heap(release, memory));
   }

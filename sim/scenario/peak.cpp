@@ -99,6 +99,16 @@ std::string peak_not_covered(const Scenario& scenario) {
                      staggered ? "a `duration` longer than `stagger`" : "`start: peak`");
 }
 
+void move_start(Scenario& scenario, Seconds later) {
+  const auto move = [&](Load& load) {
+    if (load.rate && later > Seconds()) load.rate = load.rate->from(later);
+  };
+  if (scenario.storm) {
+    for (SpoutSpec& spout : scenario.storm->spouts) move(spout.load);
+  }
+  for (StreamSpec& stream : scenario.streams) move(stream.load);
+}
+
 void apply_start(Loading& loading) {
   Scenario& scenario = loading.scenario;
   const TotalLoad written(scenario);
@@ -107,13 +117,7 @@ void apply_start(Loading& loading) {
   scenario.peak = peak_of_all_time(written, lead);
   if (loading.starts_at_peak) scenario.start = std::max(scenario.peak.at - lead, Seconds());
 
-  const auto move = [&](Load& load) {
-    if (load.rate && scenario.start > Seconds()) load.rate = load.rate->from(*scenario.start);
-  };
-  if (scenario.storm) {
-    for (SpoutSpec& spout : scenario.storm->spouts) move(spout.load);
-  }
-  for (StreamSpec& stream : scenario.streams) move(stream.load);
+  move_start(scenario, scenario.start.value_or(Seconds()));
   if (!covers_peak(scenario)) {
     loading.warn(scenario.start ? "start" : "duration", peak_not_covered(scenario));
   }

@@ -40,6 +40,9 @@ class TotalLoad {
   Seconds longest_stagger_;
 };
 
+/// Makes every schedule begin at a later time of its own.
+void move_start(Scenario& scenario, Seconds later);
+
 /// Whether the run comes within 1% of `scenario.peak`.
 [[nodiscard]] bool covers_peak(const Scenario& scenario);
 

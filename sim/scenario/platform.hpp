@@ -30,8 +30,9 @@ struct HostSpec {
   std::string rack = "rack1";
   std::string datacenter = "dc1";
   double price_per_hour = 0;
-  std::string type;    ///< Its name in a catalogue, if it has one.
-  bool added = false;  ///< Made for an `add` event. Only its own name stands for it.
+  std::string currency;  ///< As it was written before the price, if at all.
+  std::string type;      ///< Its name in a catalogue, if it has one.
+  bool added = false;    ///< Made for an `add` event. Only its own name stands for it.
 };
 
 /// The link that joins each pair of datacenters.

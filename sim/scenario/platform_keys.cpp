@@ -20,7 +20,6 @@ struct Group {
   int count = 1;
   HostSpec host;
   std::vector<std::string> racks{"rack1"};
-  std::string currency;
 };
 
 /// A price is a currency sign, if any, and then an amount for a period.
@@ -52,9 +51,9 @@ void hourly_price(Field& field, Group& group) {
   if (field.given()) {
     const std::string& text = field.text();
     group.host.price_per_hour = price_by_the_hour(text);
-    group.currency = trimmed(std::string_view(text).substr(0, start_of_amount(text)));
+    group.host.currency = trimmed(std::string_view(text).substr(0, start_of_amount(text)));
   }
-  field.resolved = Node::scalar(exact_text(group.host.price_per_hour) + "/h");
+  field.resolved = Node::scalar(group.host.currency + exact_text(group.host.price_per_hour) + "/h");
   field.describe(Shape::Kind::text, "price");
 }
 
@@ -122,15 +121,6 @@ void read_group(Field& field, Group& group, const std::filesystem::path& catalog
   field.resolved = std::move(typed.resolved);
 }
 
-void warn_of_mixed_currencies(const Keys& keys, const std::vector<Group>& groups) {
-  std::set<std::string> signs;
-  for (const Group& group : groups) signs.insert(group.currency);
-  signs.erase("");
-  if (signs.size() < 2) return;
-  keys.warn("groups", fmt::format("prices in {} are added up as if they were in one currency",
-                                  joined(std::vector(signs.begin(), signs.end()), " and ")));
-}
-
 void add_hosts(const Group& group, std::vector<HostSpec>& hosts) {
   const auto count = static_cast<std::size_t>(group.count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -160,7 +150,6 @@ void declare_platform(Keys& keys, Platform& platform) {
   keys.required("groups", groups, "Sets of identical hosts.",
                 named([&](Field& field, Group& group) { read_group(field, group, catalogue); }))
       .not_empty();
-  warn_of_mixed_currencies(keys, groups);
   keys.optional("between_datacenters", platform.between_datacenters,
                 "The link that joins each pair of datacenters.", section(declare_link));
 

@@ -83,12 +83,10 @@ TEST(FirstSentence, GivesTheWorstFindingAndIsTheSameOnThePage) {
   EXPECT_THAT(as_html(page), HasSubstr(">" + page.verdict + "<"));
 }
 
-TEST(FirstSentence, QualifiesAHeldLoadWithADiskThatFillsThisWeek) {
+TEST(FirstSentence, QualifiesAHeldLoadWithADiskThatFills) {
   RunResult run = steady_run();
-  run.summary.findings = {{FindingKind::disk_full, "The disk fills.", seconds(86'400)}};
-  EXPECT_EQ(run_page(run).verdict, "The load of 100/s is held, but the disk fills.");
-  run.summary.findings[0].from = seconds(30 * 86'400);
-  EXPECT_THAT(run_page(run).findings, ::testing::ElementsAre("The disk fills."));
+  run.summary.findings = {{FindingKind::disk_full, "The disk fills.", seconds(30 * 86'400)}};
+  EXPECT_EQ(run_page(run).verdict, "The load of 100/s is held for now, but the disk fills.");
 }
 
 TEST(FirstSentence, OfAnEarlierReleasesResultComesFromItsTotals) {

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "spillway/models/cassandra/disk_forecast.hpp"
 #include "spillway/models/cassandra/row_format.hpp"
+#include "spillway/models/cassandra/slow_model.hpp"
 
 namespace spillway::cassandra {
 namespace {
@@ -152,9 +152,11 @@ TEST(LayOut, IsWhatTheStrategyWouldHaveLeft) {
   EXPECT_EQ(windows.pending_compactions(), 0);
 }
 
-DiskForecast forecast_of(const CompactionRules& rules, Bytes disk) {
-  return forecast_disk({{{rules, gibibytes(1)}, {.size = gibibytes(1)}, gibibytes(4) / hour}}, disk,
-                       {}, std::array{hour * 1500, hour * 87600});
+/// With compactions that take no time.
+NodeFuture forecast_of(const CompactionRules& rules, Bytes disk) {
+  return play_forward(
+      {{{{rules, gibibytes(1)}, {.size = gibibytes(1)}, gibibytes(4) / hour}}, disk}, {},
+      std::array{hour * 1500, hour * 87600}, hour * 1500);
 }
 
 TEST(DiskForecast, GrowthWithNoTtlFillsAnyDisk) {
@@ -168,7 +170,7 @@ TEST(DiskForecast, ItsLongStepsAgreeWithEveryFlush) {
   for (const CompactionStrategy strategy : {size_tiered, unified, leveled, time_window}) {
     for (const Seconds grace : {hour * 3, hour * 240}) {
       const CompactionRules rules{strategy, hour * 200, grace, hour * 4};
-      const DiskForecast forecast = forecast_of(rules, gibibytes(1e5));
+      const NodeFuture forecast = forecast_of(rules, gibibytes(1e5));
       EXPECT_EQ(forecast.full_in, Seconds::infinite());
       EXPECT_NEAR(forecast.most_used[0] / gibibytes(History(rules, 6000).most_used), 1, 0.05)
           << static_cast<int>(strategy);

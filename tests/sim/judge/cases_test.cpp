@@ -127,7 +127,7 @@ TEST(Cases, GrowthEndsWithExpiry) {
   EXPECT_THAT(Case("disk-ttl").finding(FindingKind::disk_full).text, HasSubstr("346 GB of 600 GB"));
   // Windows of a day add a day's rows, and as many again while they are merged.
   const Case tight("disk-ttl", {"cassandra={compaction: twcs, gc_grace: 3h}"});
-  EXPECT_THAT(tight.finding(FindingKind::compaction_space).text,
+  EXPECT_THAT(tight.finding(FindingKind::will_not_last).text,
               HasSubstr("`cassandra.compaction_window`"));
   EXPECT_THAT(Case("disk-ttl", {"platform.groups.ring.disk.size=5GB"}).page.verdict,
               HasSubstr("fills in another 41"));

@@ -41,11 +41,9 @@ TEST(Prices, AreByTheHourOrByAMonthOf730Hours) {
     EXPECT_THAT(testing::refusal_of([&] { return hourly(text); }), HasSubstr("290/month")) << text;
 }
 
-TEST(Prices, InTwoCurrenciesGetAWarning) {
-  const Scenario mixed = with_group("cores: 1, nic: 1Gbps, price: €1/h",
-                                    {"platform.groups.b={count: 1, type: i4i.large}"})
-                             .scenario;
-  EXPECT_THAT(mixed.warnings.at(0).cause, HasSubstr("$ and €"));
+TEST(Prices, KeepTheirCurrencyInTheResolvedScenario) {
+  const std::string resolved = to_yaml(with_group("cores: 1, nic: 1Gbps, price: €1/h").resolved);
+  EXPECT_EQ(load_scenario_text(resolved).scenario.platform.hosts.at(0).currency, "€");
 }
 
 TEST(Catalogue, GivesWhatTheGroupLeavesOut) {

@@ -1,0 +1,21 @@
+#include "spillway/models/cassandra/regime.hpp"
+
+#include <algorithm>
+
+namespace spillway::cassandra {
+
+void Regime::include(const Regime& other) {
+  if (other.flushes && (!flushes || other.begins < begins)) {
+    begins = other.begins;
+    busiest_table = other.busiest_table;
+  }
+  flushes = flushes || other.flushes;
+  compactions = std::max(compactions, other.compactions);
+  tables.resize(std::max(tables.size(), other.tables.size()));
+  for (std::size_t i = 0; i < other.tables.size(); ++i) {
+    tables[i] = {std::max(tables[i].size, other.tables[i].size),
+                 std::max(tables[i].sstables_a_read, other.tables[i].sstables_a_read)};
+  }
+}
+
+}  // namespace spillway::cassandra

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "spillway/models/core/units.hpp"
+
+namespace spillway::cassandra {
+
+/// The slow state of a node, as far as its requests can feel it.
+struct Regime {
+  struct Table {
+    Bytes size;
+    double sstables_a_read = 0;  ///< Zero unless the table is read.
+  };
+
+  bool flushes = false;
+  int compactions = 0;            ///< Under way at once.
+  std::size_t busiest_table = 0;  ///< The one that grows fastest, whose files these work on.
+  std::vector<Table> tables;
+  Seconds begins;  ///< How soon the first flush or compaction comes.
+
+  /// Becomes the harder of the two in every respect.
+  void include(const Regime& other);
+};
+
+}  // namespace spillway::cassandra

@@ -1,0 +1,151 @@
+#include "spillway/sim/cassandra/forecast.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "spillway/models/cassandra/slow_model.hpp"
+#include "spillway/sim/cassandra/cluster.hpp"
+
+namespace spillway::cassandra {
+namespace {
+
+constexpr std::array forecast_days{0.0,  1 / 24.0, 0.25, 1.0,   2.0,   4.0,   7.0,    14.0,
+                                   30.0, 60.0,     90.0, 180.0, 365.0, 730.0, 1825.0, 3650.0};
+/// Compactors that compete with a commit log, two flushes and a reader still get this share.
+constexpr double fair_share = 0.2;
+
+/// A node, and the rate at which each of its tables will grow.
+struct Prospect {
+  const Node* node;
+  std::vector<Bandwidth> growth;
+  Bandwidth total;
+
+  [[nodiscard]] Bytes disk() const { return node->host.spec().disk.size; }
+  [[nodiscard]] Bytes used() const { return node->storage.disk_used(); }
+};
+
+/// What a node took in says nothing of its future if its tokens have changed since. It then gets
+/// its share of what all took in.
+std::vector<Prospect> prospects_of(const Context& context, Nodes nodes, Seconds measured) {
+  std::vector<Prospect> prospects;
+  double owned = 0;
+  for (const Node* node : nodes) {
+    prospects.push_back({node});
+    owned += node->storage.tables().ownership();
+  }
+  const Seconds now = context.engine.calendar().now();
+  for (std::size_t table = 0; table < context.tables.size(); ++table) {
+    const double usual = context.tables[table].usual_load_over(now - measured, now);
+    Bytes all;
+    for (const Node* node : nodes) all += node->storage.written_lately(table);
+    for (Prospect& prospect : prospects) {
+      const Storage& storage = prospect.node->storage;
+      const Bytes written = storage.tokens_changed() ? all * storage.tables().ownership() / owned
+                                                     : storage.written_lately(table);
+      prospect.growth.push_back(written > Bytes() ? written * usual / measured : Bandwidth());
+      prospect.total += prospect.growth.back();
+    }
+  }
+  return prospects;
+}
+
+/// The live nodes share the hints for those that are away, until the hint window closes.
+void add_hints(AgeingNode& ageing, const Node& holder, Bandwidth logged) {
+  double owned_by_absent = 0;
+  double holders = 0;
+  for (const auto& peer : holder.cluster.nodes()) {
+    if (peer->standing != Node::Standing::member) continue;
+    if (peer->running) ++holders;
+    if (!peer->running && holder.hints.accepts(*peer))
+      owned_by_absent += peer->storage.tables().ownership();
+  }
+  if (!holder.running || owned_by_absent == 0 || ageing.ownership == 0) return;
+  ageing.hints = logged * (owned_by_absent / ageing.ownership / holders);
+  ageing.hints_last = std::max(
+      holder.context.spec.max_hint_window - holder.storage.hints_held() / ageing.hints, Seconds());
+}
+
+/// `written` is what the commit log and the flushes write, and `busy` the share of the cores that
+/// requests take.
+Compactors compactors_of(const Node& node, Bandwidth written, double busy) {
+  const CassandraSpec& spec = node.context.spec;
+  const HostSpec& host = node.host.spec();
+  const double disk_left = std::max(1 - written / host.disk.write, fair_share);
+  return {.count = spec.concurrent_compactors,
+          .costs = spec.compaction_costs(),
+          .throttle = spec.compaction_throughput > Bandwidth() ? spec.compaction_throughput
+                                                               : Bandwidth::infinite(),
+          .cores = host.cores * std::max(1 - busy, fair_share),
+          .core_speed = host.speed,
+          .read = host.disk.read * disk_left,
+          .write = host.disk.write * disk_left};
+}
+
+AgeingNode ageing_of(const Prospect& prospect, Seconds measured, Seconds now) {
+  const Node& node = *prospect.node;
+  const Tables& tables = node.storage.tables();
+  AgeingNode ageing{.room = prospect.disk() - prospect.used() + tables.size() + tables.reserved(),
+                    .ownership = tables.ownership()};
+  Bandwidth seen;
+  for (std::size_t table = 0; table < prospect.growth.size(); ++table) {
+    const TableUse& use = node.context.tables[table];
+    ageing.tables.push_back({tables.files(table), node.storage.memtables().typical_flush(table),
+                             prospect.growth[table], use.is_read ? &use.partitions : nullptr});
+    seen += node.storage.written_lately(table) / measured;
+  }
+  const double usual = seen > Bandwidth() ? prospect.total / seen : 1;
+  const Bandwidth logged = node.storage.logged_lately() / measured * usual;
+  const double busy = node.host.cpu_use().traffic_totals().busy / now * usual;
+  ageing.compactors = compactors_of(node, logged + prospect.total, busy);
+  if (logged > Bandwidth()) add_hints(ageing, node, logged);
+  return ageing;
+}
+
+void add_future(Results& results, const Prospect& prospect, Seconds measured) {
+  const Context& context = prospect.node->context;
+  const Seconds now = context.engine.calendar().now();
+  std::vector<Seconds> horizons;
+  for (const DiskUse& use : results.disk_forecast) horizons.push_back(use.within);
+  AgeingNode ageing = ageing_of(prospect, measured, now);
+  const Bytes other = prospect.disk() - ageing.room;
+  const NodeFuture future = play_forward(std::move(ageing), now, horizons, context.spec.outlook);
+
+  const Seconds full_in = prospect.node->storage.disk_full() ? Seconds() : future.full_in;
+  if (full_in < results.disk_full_in.value_or(Seconds::infinite())) results.disk_full_in = full_in;
+  if (future.behind_in &&
+      future.behind_in < results.compaction_behind_in.value_or(Seconds::infinite()))
+    results.compaction_behind_in = future.behind_in;
+  results.hardest_regime->include(future.hardest);
+  for (std::size_t i = 0; i < horizons.size(); ++i) {
+    double& share = results.disk_forecast[i].share;
+    share = std::max(share, (future.most_used[i] + other) / prospect.disk());
+  }
+}
+
+}  // namespace
+
+void add_forecast(Results& results, const Context& context, Nodes nodes, Seconds measured) {
+  double peak = 0;
+  for (const Node* node : nodes) {
+    peak = std::max(peak, node->storage.most_disk_used() / node->host.spec().disk.size);
+  }
+  std::set horizons{context.spec.outlook};
+  for (const double days : forecast_days) horizons.insert(seconds(days * 86400));
+  for (const Seconds horizon : horizons) results.disk_forecast.push_back({horizon, peak});
+  results.hardest_regime.emplace();
+
+  // The fullest disk is that which is fullest now, or grows fastest, or has least time left.
+  const std::vector<Prospect> prospects = prospects_of(context, nodes, measured);
+  const auto worst = [&](auto measure) {
+    return &*std::ranges::max_element(prospects, {}, measure);
+  };
+  const std::set<const Prospect*> suspects{
+      worst([](const Prospect& it) { return it.used() / it.disk(); }),
+      worst([](const Prospect& it) { return it.total / it.disk(); }), worst([](const Prospect& it) {
+        return it.total / std::max(it.disk() - it.used(), Bytes(1));
+      })};
+  for (const Prospect* suspect : suspects) add_future(results, *suspect, measured);
+}
+
+}  // namespace spillway::cassandra

@@ -1,0 +1,152 @@
+#include "spillway/sim/run/aged.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "spillway/io/text/text.hpp"
+#include "spillway/sim/judge/bottleneck.hpp"
+#include "spillway/sim/judge/remedies.hpp"
+#include "spillway/sim/scenario/peak.hpp"
+
+namespace spillway {
+namespace {
+
+/// The first sync has only a part of a period's rows, and a lag takes a few more to build up.
+constexpr double cycles_to_feel_a_regime = 6;
+
+bool is_of_host(const ResourceUse& use, const std::string& host) {
+  return use.name.starts_with(host + "/");
+}
+
+/// Whether requests have a core to spare, and each sync of the commit log ends in time however
+/// the disk is shared.
+bool has_room_for(const cassandra::Regime& regime, const HostSpec& host, const Scenario& scenario,
+                  const Summary& summary) {
+  const double jobs = regime.compactions + (regime.flushes ? 1 : 0);
+  const double to_peak = std::max(scenario.peak.rate / summary.offered, 1.0);
+  const double flushes = scenario.cassandra->memtable_flush_writers;
+  return std::ranges::all_of(summary.resources, [&](const ResourceUse& use) {
+    if (!is_of_host(use, host.name)) return true;
+    const double share = use.utilization * to_peak;
+    if (use.kind == ResourceKind::cpu) return share + jobs / host.cores < judge::nearly_full;
+    // A sync has half a period.
+    return use.kind != ResourceKind::disk || 2 * share * (1 + flushes + regime.compactions) < 1;
+  });
+}
+
+bool could_be_felt(const Scenario& scenario, const Summary& summary) {
+  const cassandra::Regime& regime = *summary.cassandra->hardest_regime;
+  const CassandraSpec& ring = *scenario.cassandra;
+  if (!regime.flushes) return false;
+  // Requests that wait for the disk feel every flush. A run shorter than this has synced too little
+  // to show what its disks must do.
+  if (scenario.has_reads() || ring.commitlog_sync == CassandraSpec::CommitLogSync::batch ||
+      summary.duration - summary.warmup < 2 * ring.commitlog_sync_period) {
+    return true;
+  }
+  return !std::ranges::all_of(scenario.platform.hosts_in(ring.hosts), [&](const HostSpec* host) {
+    return has_room_for(regime, *host, scenario, summary);
+  });
+}
+
+/// The stretch around the run's peak, with the faults of the ring that are in force at its end.
+Scenario steady_peak_of(Scenario scenario) {
+  const auto ring = scenario.platform.hosts_in(scenario.cassandra->hosts);
+  std::erase_if(scenario.events, [&](const Event& event) {
+    const auto in_ring = [&](const HostSpec* host) { return std::ranges::count(ring, host) > 0; };
+    return event.at >= scenario.duration || event.duration < Seconds::infinite() ||
+           event.is_operation() || event.worker || !event.nodes.empty() ||
+           !std::ranges::all_of(scenario.platform.hosts_in(event.hosts), in_ring);
+  });
+  for (Event& event : scenario.events) {
+    event.at = {};
+    event.silent = false;
+  }
+  const Seconds peak = TotalLoad(scenario).peak(scenario.warmup, scenario.duration).at;
+  const Seconds measured = time_to_feel_a_regime(scenario);
+  scenario.warmup = std::min(scenario.warmup, measured);
+  scenario.duration = scenario.warmup + measured;
+  scenario.fidelity = Fidelity::automatic;
+  scenario.traced = 0;
+  if (scenario.peak.varies) move_start(scenario, peak - scenario.warmup);
+  return scenario;
+}
+
+bool misses_a_limit_on_messages(const Summary& run) {
+  return run.slo && std::ranges::any_of(run.slo->missed,
+                                        [](const std::string& limit) { return limit != "disk"; });
+}
+
+bool is_held(const Summary& run) {
+  return run.verdict != RunVerdict::not_held && run.verdict != RunVerdict::degraded;
+}
+
+std::string harm_of(const Summary& run) {
+  const std::string p99 = "p99 is " + amount(run.latency.p99.value(), Unit::seconds);
+  if (run.messages.lost > 0)
+    return fmt::format("{} and {} of messages are lost", p99, percent(run.loss_fraction));
+  return is_held(run) ? p99 : p99 + " and a backlog builds up";
+}
+
+Finding will_not_last(const Scenario& aged, const Summary& run, Seconds end_of_run) {
+  std::vector<ResourceUse> hardware;
+  for (const HostSpec* host : aged.platform.hosts_in(aged.cassandra->hosts)) {
+    std::ranges::copy_if(run.resources, std::back_inserter(hardware),
+                         [&](const ResourceUse& use) { return is_of_host(use, host->name); });
+  }
+  const ResourceUse& busiest = *judge::busiest(hardware, {ResourceKind::cpu, ResourceKind::disk});
+  const cassandra::Regime& regime = *aged.cassandra->aged;
+  return {FindingKind::will_not_last,
+          fmt::format("It will not last: on the ring as it will be, {}, {}, as {} is {} busy. {}",
+                      describe(regime), harm_of(run), busiest.name,
+                      whole_percent(busiest.utilization), judge::more_hardware(aged, busiest)),
+          end_of_run + regime.begins};
+}
+
+}  // namespace
+
+Seconds time_to_feel_a_regime(const Scenario& scenario) {
+  const Seconds sync = scenario.cassandra.value_or(CassandraSpec()).commitlog_sync_period;
+  return std::max(sync, scenario.longest_cycle()) * cycles_to_feel_a_regime;
+}
+
+std::string describe(const cassandra::Regime& regime) {
+  std::string text = regime.flushes ? "with a flush" : "with no flush";
+  if (regime.compactions > 0) text += " and " + counted(regime.compactions, "compaction");
+  text += " under way";
+  double sstables = 0;
+  for (const auto& table : regime.tables) sstables = std::max(sstables, table.sstables_a_read);
+  if (sstables == 0) return text;
+  return text + " and reads that look in " + counted(std::round(sstables), "SSTable");
+}
+
+void look_ahead(const Scenario& scenario, Summary& summary, const Progress& progress) {
+  // A controller of the user's own would be started a second time.
+  if (!summary.cassandra || !summary.stable || summary.partial || has_closed_loop(summary) ||
+      summary.verdict == RunVerdict::not_held || !summary.added_controllers.empty() ||
+      !could_be_felt(scenario, summary)) {
+    return;
+  }
+  const Scenario young = steady_peak_of(scenario);
+  Scenario aged = young;
+  aged.cassandra->aged = summary.cassandra->hardest_regime;
+  const Summary later = simulate(aged, progress).summary;
+  if (later.partial || (is_held(later) && !misses_a_limit_on_messages(later))) return;
+
+  // Age is to blame only for what the ring does not suffer today, in the same stretch.
+  const bool known_fine = summary.verdict == RunVerdict::held &&
+                          !misses_a_limit_on_messages(summary) && !scenario.disco &&
+                          !scenario.arion && !scenario.control.any();
+  const Summary now = known_fine ? summary : simulate(young, progress).summary;
+  if (now.partial || !is_held(now) || (is_held(later) && misses_a_limit_on_messages(now))) return;
+
+  const auto first_of_the_future =
+      std::ranges::find_if(summary.findings, [&](const Finding& finding) {
+        return summary.verdict == RunVerdict::held || finding.from > summary.duration;
+      });
+  summary.findings.insert(first_of_the_future, will_not_last(aged, later, summary.duration));
+}
+
+}  // namespace spillway
