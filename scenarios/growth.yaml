@@ -22,6 +22,11 @@ cassandra:
   replication_factor: 3
   consistency: LOCAL_QUORUM
   num_tokens: 64
+  driver: {version: 4, idempotent: true}   # it steers round a silent node, and driver 3 does not
+  compaction: twcs
+  compaction_window: 1h
+  ttl: 12h
+  gc_grace: 3h
   concurrent_writes: 64
   concurrent_compactors: 4
   compaction_throughput: 128MiB/s
@@ -33,4 +38,4 @@ plan:
   survive: [cassandra]
   choose:
     platform.groups.cassandra: [{cores: 4, price: 0.40/h}, {cores: 8, price: 0.75/h}]
-    platform.groups.cassandra.count: 3..10
+    platform.groups.cassandra.count: 3..16

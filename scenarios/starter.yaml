@@ -49,3 +49,4 @@ plan:                             # for `spillway plan FILE`
   choose:
     storm.bolts.parse.parallelism: [4, 8]
     platform.groups.storm.count: 1..4
+    platform.groups.ring.count: 3..6

@@ -29,6 +29,8 @@ struct BatchRun {
   Seconds duration;
   std::uint64_t seed = 0;
   std::vector<ExactStretch> exact_during;
+  std::optional<Seconds> outlook;
+  std::optional<WorstCase> worst_case;
 };
 
 struct RunBatch {
@@ -49,6 +51,8 @@ void declare(Fields& fields, BatchRun& run) {
   fields.add("duration_s", run.duration, "Its length.");
   fields.add("seed", run.seed, "Its seed.");
   fields.add("exact_during", run.exact_during, "When it does not skip.");
+  fields.add("outlook_s", run.outlook, "How far ahead its ring is judged.");
+  fields.add("worst_case", run.worst_case, "What makes it the worst case, if it is.");
 }
 
 void declare(Fields& fields, RunBatch& batch) {
@@ -60,6 +64,8 @@ BatchRun described(const Trial& trial) {
   BatchRun run{trial.id(),        to_yaml(trial.resolved), trial.fingerprint,  trial.is_short,
                trial.stops_early, trial.scenario.duration, trial.scenario.seed};
   for (const auto& [from, to] : trial.scenario.exact_during) run.exact_during.push_back({from, to});
+  if (trial.scenario.cassandra) run.outlook = trial.scenario.cassandra->outlook;
+  run.worst_case = trial.worst_case;
   return run;
 }
 
@@ -72,7 +78,8 @@ Trial rebuilt(const BatchRun& run) {
   scenario.duration = run.duration;
   scenario.seed = run.seed;
   for (const auto& [from, to] : run.exact_during) scenario.exact_during.emplace_back(from, to);
-  return trial;
+  if (run.outlook) scenario.cassandra->outlook = *run.outlook;
+  return run.worst_case ? trial.in(*run.worst_case) : trial;
 }
 
 }  // namespace

@@ -53,8 +53,8 @@ void Dominance::learn(std::size_t point, double load, const Summary& run) {
   learn_overload(point, load, run);
   const std::optional<double> limit = question_.slo().disk;
   if (!limit || !run.cassandra || question_.as_written().arion) return;
-  const double share = disk_share_within(*run.cassandra, question_.terms().horizon);
-  if (share > *limit) crowded_.push_back({point, load, share, disks_of(point, load)});
+  if (fate_by_disks(*run.cassandra, *limit, question_.terms().horizon).misses())
+    crowded_.push_back({point, load, *run.cassandra, disks_of(point, load)});
 }
 
 std::vector<Bytes> Dominance::disks_of(std::size_t point, double load) const {
@@ -65,7 +65,7 @@ std::vector<Bytes> Dominance::disks_of(std::size_t point, double load) const {
   return disks;
 }
 
-std::optional<std::string> Dominance::settle_by_disks(std::size_t point, double load) const {
+std::optional<Fate> Dominance::settle_by_disks(std::size_t point, double load) const {
   if (crowded_.empty()) return std::nullopt;
   const Grid& grid = question_.grid();
   const std::vector<Bytes> disks = disks_of(point, load);
@@ -78,12 +78,11 @@ std::optional<std::string> Dominance::settle_by_disks(std::size_t point, double 
       follows = grid.axes()[axis].key().starts_with("platform.groups.") ||
                 grid.position(point, axis) == grid.position(known.point, axis);
     }
-    const double share = known.share * (total(known.disks) / total(disks));
-    if (!follows || (disks != known.disks && share <= *question_.slo().disk * most_luck_with_space))
-      continue;
-    return fmt::format("its disks would reach about {}, as they reached {} with {}",
-                       whole_percent(share), whole_percent(known.share),
-                       settings_text(grid.setting_values(known.point)));
+    const double limit = *question_.slo().disk;
+    const Fate fate = fate_by_disks(known.ring, limit, question_.terms().horizon,
+                                    total(known.disks) / total(disks));
+    if (follows && (disks == known.disks || fate.disk_share > limit * most_luck_with_space))
+      return fate;
   }
   return std::nullopt;
 }
@@ -101,7 +100,7 @@ void Dominance::learn_overload(std::size_t point, double load, const Summary& ru
   overloads_.push_back(std::move(overload));
 }
 
-std::optional<std::string> Dominance::settle(std::size_t point, double load) const {
+std::optional<Fate> Dominance::settle(std::size_t point, double load) const {
   const Grid& grid = question_.grid();
   for (const Overload& known : overloads_) {
     bool follows = load >= known.load;
@@ -110,10 +109,11 @@ std::optional<std::string> Dominance::settle(std::size_t point, double load) con
           known.may_differ[axis] || grid.position(point, axis) == grid.position(known.point, axis);
     }
     if (!follows) continue;
-    if (point == known.point)
-      return fmt::format("{} was already full at {:.3g}x", known.full.name, known.load);
-    return fmt::format("does nothing for {}, which was full with {}", known.full.name,
-                       settings_text(grid.setting_values(known.point)));
+    return Fate{Fate::Kind::misses,
+                point == known.point
+                    ? fmt::format("{} was already full at {:.3g}x", known.full.name, known.load)
+                    : fmt::format("does nothing for {}, which was full with {}", known.full.name,
+                                  settings_text(grid.setting_values(known.point)))};
   }
   return settle_by_disks(point, load);
 }

@@ -18,8 +18,8 @@ class Dominance {
 
   /// Of a full run that missed.
   void learn(std::size_t point, double load, const Summary& run);
-  /// Why the candidate misses, if that follows from what was learnt.
-  [[nodiscard]] std::optional<std::string> settle(std::size_t point, double load) const;
+  /// How the candidate misses, if that follows from what was learnt.
+  [[nodiscard]] std::optional<Fate> settle(std::size_t point, double load) const;
 
  private:
   struct Overload {
@@ -32,12 +32,12 @@ class Dominance {
   struct CrowdedDisks {
     std::size_t point;
     double load;
-    double share;
+    cassandra::Results ring;
     std::vector<Bytes> disks;
   };
 
   void learn_overload(std::size_t point, double load, const Summary& run);
-  [[nodiscard]] std::optional<std::string> settle_by_disks(std::size_t point, double load) const;
+  [[nodiscard]] std::optional<Fate> settle_by_disks(std::size_t point, double load) const;
   [[nodiscard]] std::vector<Bytes> disks_of(std::size_t point, double load) const;
 
   const Question& question_;

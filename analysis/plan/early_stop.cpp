@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "spillway/analysis/plan/fate.hpp"
+#include "spillway/analysis/plan/lasting_load.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
@@ -15,7 +16,7 @@ constexpr double share_above_p99 = 0.01;
 }  // namespace
 
 EarlyStop::EarlyStop(const Scenario& scenario)
-    : slo_(scenario.slo.value_or(Slo())),
+    : slo_(loosest_limits(scenario.slo.value_or(Slo()), scenario)),
       warmup_(scenario.warmup),
       most_messages_(TotalLoad(scenario).messages_by(scenario.duration)) {
   most_messages_ += 5 * std::sqrt(most_messages_);

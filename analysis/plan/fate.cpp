@@ -12,37 +12,41 @@
 namespace spillway::plan {
 namespace {
 
+/// On the p99 or the loss of one source.
 struct Limit {
-  std::string_view name;
+  std::string name;
   FigureOf figure;
   Unit unit;
   double most;
   double luck;
+  bool missed;
 };
 
 std::vector<Limit> limits_of(const Summary& run) {
   std::vector<Limit> limits;
   if (!run.slo) return limits;
-  if (const auto loss = run.slo->loss_fraction)
-    limits.push_back({"loss", loss_of, Unit::fraction, *loss, loss_luck});
-  if (const auto p99 = run.slo->p99)
-    limits.push_back({"p99", p99_of, Unit::seconds, p99->value(), p99_luck});
+  for (const auto& [name, slo] : run.slo->sources) {
+    const std::string of = run.slo->sources.size() > 1 ? " of " + name : "";
+    const auto source = [source_name = name](const Summary& one) {
+      return find_named(one.sources, source_name);
+    };
+    const std::vector<std::string>& missed = slo.missed;
+    if (slo.loss_fraction) {
+      limits.push_back({"loss" + of, [=](const Summary& one) { return source(one)->loss_fraction; },
+                        Unit::fraction, *slo.loss_fraction, loss_luck,
+                        std::ranges::count(missed, "loss") > 0});
+    }
+    if (slo.p99) {
+      limits.push_back(
+          {"p99" + of, [=](const Summary& one) { return source(one)->latency.p99.value(); },
+           Unit::seconds, slo.p99->value(), p99_luck, std::ranges::count(missed, "p99") > 0});
+    }
+  }
   return limits;
 }
 
 Fate worse_of(const Fate& first, const Fate& second) {
   return second.kind > first.kind ? second : first;
-}
-
-/// A finding as a clause that can follow a colon.
-std::string clause_of(const Finding& finding) {
-  std::string text = finding.text;
-  if (text.ends_with('.')) text.pop_back();
-  const std::size_t word = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1);
-  const bool is_name = text.starts_with("Storm") || text.starts_with("Cassandra");
-  if (word < text.size() && text[word] == ' ' && !is_name)
-    text[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
-  return text;
 }
 
 const Finding* find_kind(const Summary& run, FindingKind kind) {
@@ -51,13 +55,14 @@ const Finding* find_kind(const Summary& run, FindingKind kind) {
 }
 
 /// The worst harm that the loss of hosts does not excuse.
-const Finding* find_harm(const Summary& run, std::optional<Seconds> recovered_by) {
+const Finding* find_harm(const Summary& run, const Terms& terms) {
   const auto found = std::ranges::find_if(run.findings, [&](const Finding& finding) {
     if (finding.kind > FindingKind::loss) return false;
     if (finding.from > run.duration) return run.verdict == RunVerdict::not_held;
     // What a lost host takes with it is limited by `slo.loss`, however late it times out.
-    return !(recovered_by && finding.to &&
-             (finding.kind == FindingKind::loss || *finding.to <= *recovered_by));
+    return !(terms.recovered_by && finding.to &&
+             *finding.to <=
+                 (finding.kind == FindingKind::loss ? terms.loss_ends_by : *terms.recovered_by));
   });
   return found == run.findings.end() ? nullptr : &*found;
 }
@@ -69,7 +74,7 @@ std::string why_over(const Limit& limit, const Summary& run) {
       value > limit.most
           ? fmt::format("{} is {}, over {}", limit.name, amount(value, limit.unit), most)
           : fmt::format("over 1% of the messages are not done within {}", most);
-  if (limit.figure == loss_of) {
+  if (limit.unit == Unit::fraction) {
     const Finding* loss = find_kind(run, FindingKind::loss);
     return loss == nullptr ? excess : excess + ": " + clause_of(*loss);
   }
@@ -78,6 +83,16 @@ std::string why_over(const Limit& limit, const Summary& run) {
   // A resource that is idle most of the time holds little up.
   if (busiest.utilization < 0.5) return excess + ", though nothing is more than " + busy + " busy";
   return fmt::format("{}; {} is {} busy", excess, busiest.name, busy);
+}
+
+/// Names the table that takes most of the fullest disk, if there are several.
+std::string largest_table(const cassandra::Results& ring) {
+  if (ring.tables.size() < 2 || !ring.hardest_regime) return "";
+  const auto& sizes = ring.hardest_regime->tables;
+  // The results leave out a default table that is not used.
+  const auto listed = std::span(sizes).last(ring.tables.size());
+  const auto largest = std::ranges::max_element(listed, {}, &cassandra::Regime::Table::size);
+  return "; the table " + ring.tables[largest - listed.begin()].first + " takes the most";
 }
 
 /// The limits that have no interval over seeds, and so must hold on every one.
@@ -89,19 +104,14 @@ Fate fate_by_other_limits(const Summary& run, Seconds horizon) {
             fmt::format("a message waits {} at its source, over {}",
                         readable(slo.longest_lag.value_or(Seconds())), readable(*slo.lag))};
   }
-  const double share = run.cassandra ? disk_share_within(*run.cassandra, horizon) : 0;
-  if (slo.disk_fraction && share > *slo.disk_fraction) {
-    return {Fate::Kind::misses,
-            fmt::format("the fullest disk reaches {} within {}, over {}", whole_percent(share),
-                        spoken(horizon), percent(*slo.disk_fraction))};
-  }
-  return {};
+  if (!run.cassandra || !slo.disk_fraction) return {};
+  return fate_by_disks(*run.cassandra, *slo.disk_fraction, horizon);
 }
 
 Fate fate_by_slo(const Summary& run) {
   Fate fate;
   for (const Limit& limit : limits_of(run)) {
-    if (std::ranges::count(run.slo->missed, limit.name) == 0) continue;
+    if (!limit.missed) continue;
     const double value = limit.figure(run);
     const bool by_luck = value > limit.most && value <= limit.most * limit.luck && !run.partial;
     fate = worse_of(fate,
@@ -110,19 +120,21 @@ Fate fate_by_slo(const Summary& run) {
   return fate;
 }
 
-Fate fate_by_verdict(const Finished<Summary>& finished, std::optional<Seconds> recovered_by) {
+Fate fate_by_verdict(const Finished<Summary>& finished, const Terms& terms) {
   using enum Fate::Kind;
-  if (!finished.ok()) return {misses, "its run failed: " + finished.cause};
+  if (!finished.ok())
+    return {cannot_tell, "cannot tell, because its run failed: " + finished.cause};
   const Summary& run = finished.result;
   // A plan stops only a run that has certainly missed.
   const bool degraded = run.verdict == RunVerdict::degraded;
-  if (run.partial || run.verdict == RunVerdict::not_held || (degraded && !recovered_by)) {
+  if (run.partial || run.verdict == RunVerdict::not_held || (degraded && !terms.recovered_by)) {
     if (const Finding* harm = find_harm(run, {})) return {misses, clause_of(*harm)};
     const Fate by_slo = worse_of(fate_by_slo(run), fate_by_other_limits(run, Seconds()));
     return {misses, by_slo.passes() ? "the load is not held" : by_slo.reason};
   }
-  if (const Finding* harm = find_harm(run, recovered_by); degraded && harm != nullptr)
+  if (const Finding* harm = find_harm(run, terms); degraded && harm != nullptr)
     return {misses, "it is not back to normal within `plan.recovery`: " + clause_of(*harm)};
+  if (terms.known_bounded) return {};
   if (const Finding* doubt = find_kind(run, FindingKind::too_short))
     return {cannot_tell, "cannot tell, because " + clause_of(*doubt), doubt->to};
   if (run.verdict == RunVerdict::inconclusive || std::isnan(p99_of(run)))
@@ -132,6 +144,7 @@ Fate fate_by_verdict(const Finished<Summary>& finished, std::optional<Seconds> r
 
 Fate fate_by_interval(const Limit& limit, std::span<const Finished<Summary>> runs) {
   const Estimate estimate = estimate_of(runs, limit.figure);
+  if (estimate.count < runs.size() && !limit.missed) return {};  // The source sent next to nothing.
   if (estimate.high() <= limit.most) return {};
   return {estimate.low() > limit.most ? Fate::Kind::misses : Fate::Kind::too_close,
           fmt::format("{} is {} on {} fresh seeds, against {}", limit.name,
@@ -141,8 +154,29 @@ Fate fate_by_interval(const Limit& limit, std::span<const Finished<Summary>> run
 
 }  // namespace
 
+std::string clause_of(const Finding& finding) {
+  std::string text = finding.text;
+  if (text.ends_with('.')) text.pop_back();
+  const std::size_t word = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1);
+  const bool is_name = text.starts_with("Storm") || text.starts_with("Cassandra");
+  if (word < text.size() && text[word] == ' ' && !is_name)
+    text[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+Fate fate_by_disks(const cassandra::Results& ring, double limit, Seconds horizon, double scale) {
+  const double share = disk_share_within(ring, horizon) * scale;
+  if (share <= limit) return {};
+  return {.kind = Fate::Kind::misses,
+          .reason = fmt::format("the fullest disk reaches {}{} {}, over {}{}",
+                                scale == 1 ? "" : "about ", whole_percent(share),
+                                horizon > Seconds() ? "within " + spoken(horizon) : "in the run",
+                                percent(limit), largest_table(ring)),
+          .disk_share = share};
+}
+
 Fate fate_of(const Finished<Summary>& run, const Terms& terms) {
-  const Fate fate = fate_by_verdict(run, terms.recovered_by);
+  const Fate fate = fate_by_verdict(run, terms);
   if (fate.misses() || run.result.messages.offered == 0) return fate;
   return worse_of(worse_of(fate, fate_by_slo(run.result)),
                   fate_by_other_limits(run.result, terms.horizon));
@@ -151,21 +185,22 @@ Fate fate_of(const Finished<Summary>& run, const Terms& terms) {
 Fate fate_on_seeds(std::span<const Finished<Summary>> runs, const Terms& terms) {
   Fate fate;
   for (const Finished<Summary>& run : runs) {
-    fate = worse_of(fate, fate_by_verdict(run, terms.recovered_by));
+    fate = worse_of(fate, fate_by_verdict(run, terms));
     fate = worse_of(fate, fate_by_other_limits(run.result, terms.horizon));
     // Messages that were stuck or lost are in no percentile, and so in no interval.
-    const bool hidden = run.ok() && run.result.slo && run.result.slo->p99 &&
-                        std::ranges::count(run.result.slo->missed, "p99") > 0 &&
-                        run.result.latency.p99 <= *run.result.slo->p99;
-    if (hidden) fate = worse_of(fate, fate_by_slo(run.result));
+    const auto is_hidden = [&](const Limit& limit) {
+      return limit.missed && !(limit.figure(run.result) > limit.most);
+    };
+    if (std::ranges::any_of(limits_of(run.result), is_hidden))
+      fate = worse_of(fate, fate_by_slo(run.result));
   }
-  if (!fate.passes()) return {fate.kind, "on a fresh seed, " + fate.reason};
+  if (!fate.passes()) return {fate.kind, "on a fresh seed, " + fate.reason, {}, fate.disk_share};
   for (const Limit& limit : limits_of(runs.front().result))
     fate = worse_of(fate, fate_by_interval(limit, runs));
   return fate;
 }
 
-Estimate estimate_of(std::span<const Finished<Summary>> runs, FigureOf figure) {
+Estimate estimate_of(std::span<const Finished<Summary>> runs, const FigureOf& figure) {
   std::vector<double> values;
   for (const Finished<Summary>& run : runs) {
     if (run.ok() && std::isfinite(figure(run.result))) values.push_back(figure(run.result));

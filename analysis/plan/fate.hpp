@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,7 @@ struct Fate {
   Kind kind = Kind::passes;
   std::string reason;                      ///< Unless it passes.
   std::optional<Seconds> duration_needed;  ///< If it cannot tell, and a longer run could.
+  std::optional<double> disk_share;        ///< If only its disks miss, how full they get.
 
   [[nodiscard]] bool passes() const { return kind == Kind::passes; }
   [[nodiscard]] bool misses() const { return kind == Kind::misses; }
@@ -33,7 +35,19 @@ constexpr double loss_luck = 2;
 struct Terms {
   std::optional<Seconds> recovered_by;  ///< Until when a run that loses hosts may be degraded.
   Seconds horizon;                      ///< For how long after the run `slo.disk` must hold.
+  /// Another run has shown that the backlog is bounded. Compactions that never end fill a core or a
+  /// disk by themselves, so only harm to messages counts in this one.
+  bool known_bounded = false;
+  Seconds loss_ends_by = Seconds::infinite();  ///< Any later loss is not the lost hosts' doing.
 };
+
+/// A finding as a clause that can follow a colon.
+[[nodiscard]] std::string clause_of(const Finding& finding);
+
+/// If the run's fullest disk passes `limit` by the horizon, when its share is multiplied by
+/// `scale`.
+[[nodiscard]] Fate fate_by_disks(const cassandra::Results& ring, double limit, Seconds horizon,
+                                 double scale = 1);
 
 /// A run passes if it is held and meets its `slo`, on these terms.
 [[nodiscard]] Fate fate_of(const Finished<Summary>& run, const Terms& terms = {});
@@ -43,12 +57,12 @@ struct Terms {
 [[nodiscard]] Fate fate_on_seeds(std::span<const Finished<Summary>> runs, const Terms& terms = {});
 
 /// NaN if the run has no such figure.
-using FigureOf = double (*)(const Summary&);
-constexpr FigureOf p99_of = [](const Summary& run) { return run.latency.p99.value(); };
-constexpr FigureOf loss_of = [](const Summary& run) { return run.loss_fraction; };
-constexpr FigureOf utilization_of = [](const Summary& run) { return run.bottleneck.utilization; };
+using FigureOf = std::function<double(const Summary&)>;
+constexpr auto p99_of = [](const Summary& run) { return run.latency.p99.value(); };
+constexpr auto loss_of = [](const Summary& run) { return run.loss_fraction; };
+constexpr auto utilization_of = [](const Summary& run) { return run.bottleneck.utilization; };
 
 /// Over the runs that have the figure.
-[[nodiscard]] Estimate estimate_of(std::span<const Finished<Summary>> runs, FigureOf figure);
+[[nodiscard]] Estimate estimate_of(std::span<const Finished<Summary>> runs, const FigureOf& figure);
 
 }  // namespace spillway::plan

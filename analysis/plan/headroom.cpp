@@ -15,6 +15,11 @@ constexpr int most_probes = 3;
 constexpr int steps_below_saturation = 4;
 constexpr int least_gain = 2;
 
+double share_of_disk_limit(const Question& question, const Summary& run) {
+  if (!run.cassandra) return 0;
+  return disk_share_within(*run.cassandra, question.terms().horizon) / question.slo().disk.value();
+}
+
 }  // namespace
 
 double Ladder::load_at(int step) const {
@@ -31,11 +36,15 @@ const Ladder::Rung& Ladder::rung(std::size_t point, int step) {
   if (const auto overloads = trials_.overloads(point, load, draw_); !overloads.empty()) {
     found.fate = {Fate::Kind::misses, worst_overload(overloads)};
   } else {
-    const auto [fate, run] = trials_.screen(point, load, length_, Patience::little, draw_);
+    const Screening first = trials_.screen(point, load, length_, Patience::little, draw_);
+    const Finished<Summary>& run = first.run;
+    const Fate fate = first.fate.passes()
+                          ? trials_.in_worst_case(point, load, length_, first, draw_).fate
+                          : first.fate;
     // Under a steady load, the busiest stretch is only the unluckiest.
     const bool by_peak = run.result.peak && length_ == Length::full;
-    found = {fate,
-             std::max((by_peak ? *run.result.peak : run.result.bottleneck).utilization, 0.01)};
+    found = {fate, std::max({(by_peak ? *run.result.peak : run.result.bottleneck).utilization,
+                             share_of_disk_limit(trials_.question(), run.result), 0.01})};
   }
   // A plan that chooses has told of its planned load already.
   if (step != 0 || trials_.question().grid().axes().empty()) {

@@ -79,6 +79,22 @@ std::vector<const Load*> loads_of(const Scenario& scenario) {
   return loads;
 }
 
+Slo loosest_limits(Slo slo, const Scenario& scenario) {
+  std::vector<SourceSlo> limits;
+  if (scenario.storm) {
+    for (const SpoutSpec& spout : scenario.storm->spouts) limits.push_back(slo.of(spout.name));
+  }
+  for (const StreamSpec& stream : scenario.streams) limits.push_back(slo.of(stream.name));
+  const auto loosest = [&](auto SourceSlo::*limit) {
+    const bool all_have_one = std::ranges::all_of(
+        limits, [&](const SourceSlo& source) { return (source.*limit).has_value(); });
+    return all_have_one ? std::ranges::max(limits, {}, limit).*limit : std::nullopt;
+  };
+  slo.p99 = loosest(&SourceSlo::p99);
+  slo.loss = loosest(&SourceSlo::loss);
+  return slo;
+}
+
 std::vector<std::string> hosts_that_write(const Scenario& scenario) {
   std::vector<std::string> names;
   if (scenario.storm) names = scenario.storm->hosts;

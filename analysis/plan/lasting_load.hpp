@@ -10,6 +10,9 @@ namespace spillway::plan {
 /// The loads of all spouts, and then of all streams.
 [[nodiscard]] std::vector<const Load*> loads_of(const Scenario& scenario);
 
+/// With the loosest limits on p99 and loss that any source has, which all together must then meet.
+[[nodiscard]] Slo loosest_limits(Slo slo, const Scenario& scenario);
+
 /// The names of the hosts that Storm and the streams run on.
 [[nodiscard]] std::vector<std::string> hosts_that_write(const Scenario& scenario);
 

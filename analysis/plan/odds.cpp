@@ -48,9 +48,14 @@ std::vector<Screening> Odds::try_draws(std::size_t point, double load, std::span
   return all;
 }
 
+Fate Odds::try_thoroughly(std::size_t point, double load, const Draw& draw, Length length) {
+  const Screening first = try_draws(point, load, {&draw, 1}, length).front();
+  if (!first.fate.passes()) return first.fate;
+  return trials_.in_worst_case(point, load, length, first, draw.settings).fate;
+}
+
 std::optional<std::string> Odds::rule_out(std::size_t point, double load) const {
-  if (const auto reason = in_deciding_draws_.settle(point, load))
-    return falls_short("it " + *reason);
+  if (const auto fate = in_deciding_draws_.settle(point, load)) return falls_short(fate->reason);
   std::string reason;
   for (std::size_t i = StrainModel::deciding + 1; i-- > 0;) {
     const auto overloads = trials_.overloads(point, load, first_sample_[i].settings);
@@ -73,20 +78,28 @@ Fate Odds::screen(std::size_t point, double load, const Summary& run) {
 
 Odds::Tested Odds::test(std::size_t point, double load, const Summary& run) {
   const std::vector<Draw> draws = model_.sample(run);
-  std::vector<Screening> outcomes = try_draws(point, load, draws, Length::short_if_steady);
-  // Short runs miss slow work, so the hardest draw that must pass gets a full one.
-  Screening& edge = outcomes[StrainModel::deciding];
-  if (edge.fate.passes())
-    edge = try_draws(point, load, {&draws[StrainModel::deciding], 1}, Length::full).front();
-  const bool short_runs_mislead = !edge.fate.passes() && trials_.has_short_run(point, load);
+  // Short runs on a new ring miss slow work, so the hardest draw that must pass gets the whole
+  // test.
+  const Draw& hardest = draws[StrainModel::deciding];
+  const Fate edge = try_thoroughly(point, load, hardest, Length::full);
+  if (!edge.passes()) return {{Fate::Kind::misses, falls_short(edge.reason)}};
+
+  const std::vector<Screening> outcomes = try_draws(point, load, draws, Length::short_if_steady);
+  // Those that may fail count only if the hardest of them that passes also passes the worst case.
+  std::size_t first = 0;
+  while (first < StrainModel::deciding && !outcomes[first].fate.passes()) ++first;
+  if (first < StrainModel::deciding &&
+      !try_thoroughly(point, load, draws[first], Length::short_if_steady).passes()) {
+    first = StrainModel::deciding;
+  }
 
   Tested tested;
   std::string reason;
-  for (std::size_t i = 0; i < draws.size(); ++i) {
-    if (!outcomes[i].fate.passes()) {
-      reason = outcomes[i].fate.reason;
-    } else if (!short_runs_mislead || i > StrainModel::deciding) {
+  for (std::size_t i = first; i < draws.size(); ++i) {
+    if (outcomes[i].fate.passes() || i == StrainModel::deciding) {
       tested.share += draws[i].weight;
+    } else {
+      reason = outcomes[i].fate.reason;
     }
   }
   tested.share = without_rounding_error(tested.share);
@@ -98,7 +111,7 @@ Odds::Tested Odds::test(std::size_t point, double load, const Summary& run) {
 double Odds::share_by_bisection(std::size_t point, double load, const Summary& run) {
   const std::vector<Draw> draws = model_.sample_evenly(run);
   const auto fails = [&](const Draw& draw) {
-    return !try_draws(point, load, {&draw, 1}, Length::short_if_steady).front().fate.passes();
+    return !try_thoroughly(point, load, draw, Length::short_if_steady).passes();
   };
   double share = 0;
   for (auto draw = std::ranges::partition_point(draws, fails); draw != draws.end(); ++draw)

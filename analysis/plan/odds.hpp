@@ -37,6 +37,9 @@ class Odds {
  private:
   [[nodiscard]] std::vector<Screening> try_draws(std::size_t point, double load,
                                                  std::span<const Draw> draws, Length length);
+  /// Also in the worst case.
+  [[nodiscard]] Fate try_thoroughly(std::size_t point, double load, const Draw& draw,
+                                    Length length);
   [[nodiscard]] std::string falls_short(const std::string& reason) const;
 
   Trials& trials_;

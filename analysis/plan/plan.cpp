@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/plan/prices.hpp"
 #include "spillway/analysis/plan/search.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/version.hpp"
@@ -47,13 +48,16 @@ std::vector<TradeOff> trade_off(const Question& question, const Search& search) 
 
 /// Lower for a candidate that is nearer to passing.
 std::tuple<int, double, double> distance_of(const Examined& tried, const Candidate& candidate) {
-  if (!candidate.fault.empty()) return {4, 0, 0};
+  if (!candidate.fault.empty()) return {5, 0, 0};
   if (!tried.fate.misses()) return {0, stable_p99(tried), 0};
-  if (tried.run) return {1, stable_p99(tried), -tried.run->result.throughput.value()};
-  if (tried.overloads.empty()) return {2, -candidate.rank, 0};
+  if (tried.fate.disk_share) return {1, *tried.fate.disk_share, 0};
+  // A run that was stopped early says little of how near it came.
+  if (tried.run && tried.run->result.partial) return {2, unbounded, -candidate.rank};
+  if (tried.run) return {2, stable_p99(tried), -tried.run->result.throughput.value()};
+  if (tried.overloads.empty()) return {3, -candidate.rank, 0};
   double worst = 0;
   for (const auto& [resource, share] : tried.overloads) worst = std::max(worst, share);
-  return {3, worst, 0};
+  return {4, worst, 0};
 }
 
 /// A resource that every valid candidate overloads or, failing that, what stops the nearest one.
@@ -150,7 +154,7 @@ Plan make_plan(Trials& trials) {
   const bool chooses = !question.grid().axes().empty();
 
   Plan plan{.result = {.name = question.name(),
-                       .slo = {question.slo().p99, question.slo().loss.value_or(0),
+                       .slo = {question.as_written().slo.value_or(Slo()).p99, question.loss_limit(),
                                question.slo().lag, question.slo().disk, question.terms().horizon},
                        .survive = question.lost_hosts(),
                        .recovery = question.recovery(),
@@ -163,14 +167,10 @@ Plan make_plan(Trials& trials) {
   StudyProblems warnings;
   for (const std::string& warning : question.warnings()) warnings.add({{.cause = warning}});
   for (const std::string& cause : trials.causes_of_failure()) {
-    warnings.add({{.cause = "a run failed, and was taken for a miss: " + cause}});
+    warnings.add({{.cause = "a run failed, so its candidate is undecided: " + cause}});
   }
   const std::string exact = costs_taken_as_exact(question.as_written());
   if (question.confidence() && !exact.empty()) warnings.add({{.cause = exact}});
-  if (!question.confidence() && !question.as_written().uncertain.empty()) {
-    warnings.add({{.cause = "each input under `uncertain` was taken at the scenario's own value; "
-                            "`plan.confidence` allows for their ranges"}});
-  }
   std::set<std::string> assumed;
   for (const Search& search : searches) {
     Level& level = result.levels.emplace_back(level_of(question, search));
@@ -182,6 +182,10 @@ Plan make_plan(Trials& trials) {
     }
     plan.has_every_answer &= level.best.has_value();
     if (!level.best) continue;
+    for (const Finding& finding : search.winning_run.findings) {
+      if (finding.kind == FindingKind::compaction_backlog)
+        warnings.add({{.cause = "the winner meets its limits, but " + clause_of(finding)}});
+    }
     level.best->scenario = scenario_files(question)[result.levels.size() - 1];
     plan.winners[level.best->scenario] = to_yaml(loaded.resolved);
   }

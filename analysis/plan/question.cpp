@@ -8,18 +8,22 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/plan/lasting_load.hpp"
+#include "spillway/analysis/plan/prices.hpp"
 #include "spillway/analysis/runner/progress_bar.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/io/yaml/yaml.hpp"
+#include "spillway/models/core/formatting.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
 namespace {
 
 constexpr double most_levels = 100;
-/// Without one, nothing would limit what a cluster loses while it recovers from a lost host.
+/// It limits what a lost host takes with it. With no host lost, any loss fails a candidate.
 constexpr double default_loss = 0.001;
+/// Above this share of a disk, the next large compaction may not fit.
+constexpr double default_disk = 0.8;
 /// For Nimbus to notice and reassign, for tuples to time out and replay, and for the backlog.
 constexpr Seconds storm_recovery = seconds(300);
 
@@ -71,6 +75,24 @@ Settings holding_at_peak(const Scenario& scenario) {
   return settings;
 }
 
+/// A name that stands for no hosts by itself is that of a rack, in every group that has one.
+std::vector<std::string> with_racks_by_group(const std::vector<std::string>& names,
+                                             const Platform& platform) {
+  std::vector<std::string> all;
+  for (const std::string& name : names) {
+    if (!platform.hosts_in({name}).empty()) {
+      all.push_back(name);
+      continue;
+    }
+    std::set<std::string> racks;
+    for (const HostSpec& host : platform.hosts) {
+      if (host.rack == name) racks.insert(host.group + "/" + name);
+    }
+    all.insert(all.end(), racks.begin(), racks.end());
+  }
+  return all;
+}
+
 /// Tells a mistake in `choose` from a combination that merely cannot be, such as three replicas on
 /// two hosts: a mistake is a value that is refused, at its own key, whatever goes with it.
 class Mistakes {
@@ -105,26 +127,6 @@ class Mistakes {
 
 }  // namespace
 
-double hourly_cost(const Platform& platform) {
-  double cost = 0;
-  for (const HostSpec& host : platform.hosts) cost += host.price_per_hour;
-  // Sums that are equal on paper must be equal here, to be decided by headroom.
-  return std::round(cost * 1e6) / 1e6;
-}
-
-std::vector<HostGroup> hardware_of(const Platform& platform) {
-  std::vector<HostGroup> groups;
-  for (const HostSpec& host : platform.hosts) {
-    auto group = std::ranges::find(groups, host.group, &HostGroup::name);
-    if (group == groups.end())
-      group =
-          groups.insert(group, {host.group, 0, host.type, host.cores, host.memory, host.disk.size});
-    ++group->count;
-    group->cost_per_hour += host.price_per_hour;
-  }
-  return groups;
-}
-
 Question::Question(StudyScenario scenario, Purpose purpose)
     : scenario_(std::move(scenario)),
       base_(scenario_.load().scenario),
@@ -136,6 +138,11 @@ Question::Question(StudyScenario scenario, Purpose purpose)
     slo_.loss = default_loss;
     conditions_.push_back("slo.loss=" + exact_text(default_loss));
   }
+  if (base_.cassandra && !slo_.disk) {
+    slo_.disk = default_disk;
+    conditions_.push_back("slo.disk=" + exact_text(default_disk));
+  }
+  slo_ = loosest_limits(slo_, base_);
   if ((purpose == Purpose::plan || !spec_.choose.empty()) &&
       std::ranges::any_of(loads_of(base_), [](const Load* load) { return !load->rate; })) {
     throw BadInput({.file = scenario_.file()},
@@ -152,9 +159,13 @@ Question::Question(StudyScenario scenario, Purpose purpose)
   price_candidates();
 }
 
+double Question::loss_limit() const {
+  return base_.slo.value_or(Slo()).loss.value_or(default_loss);
+}
+
 void Question::lose_hosts() {
   std::vector<std::string> events;
-  for (const std::string& group : spec_.survive) {
+  for (const std::string& group : with_racks_by_group(spec_.survive, base_.platform)) {
     // A group that is named twice loses two hosts.
     std::vector<const HostSpec*> left = base_.platform.hosts_in({group});
     for (const HostSpec* lost : base_.platform.hosts_in(lost_hosts_)) std::erase(left, lost);
@@ -196,8 +207,8 @@ void Question::reach_peak() {
 
 void Question::price_candidates() {
   Mistakes mistakes(grid_);
-  std::set<std::string> unpriced;
-  ProgressBar bar("Checking", grid_.size());
+  Prices prices;
+  ProgressBar bar("Checking", grid_.size(), true);
   for (std::size_t point = 0; point < grid_.size(); ++point) {
     bar.show(point);
     Candidate& candidate = candidates_.emplace_back(point);
@@ -205,9 +216,7 @@ void Question::price_candidates() {
       const Platform platform = scenario(point, loads_.back()).scenario.platform;
       candidate.cost_per_hour = hourly_cost(platform);
       candidate.rank = static_cast<double>(platform.hosts.size());
-      for (const HostSpec& host : platform.hosts) {
-        if (host.price_per_hour == 0) unpriced.insert("platform.groups." + host.group);
-      }
+      prices.note(platform);
     } catch (const BadInput& error) {
       const Problem& first = error.problems().front();
       candidate.fault = Problem{{.key = first.where.key}, first.cause}.text();
@@ -216,20 +225,30 @@ void Question::price_candidates() {
   }
   mistakes.throw_any();
 
-  if (std::ranges::any_of(candidates_, [](const auto& one) { return one.cost_per_hour > 0; })) {
-    for (Candidate& candidate : candidates_) {
-      if (candidate.fault.empty()) candidate.rank = candidate.cost_per_hour;
-    }
-    for (const std::string& group : unpriced) {
-      const auto chooses_it = [&](const Axis& axis) {
-        return (axis.key() + ".").starts_with(group + ".");
-      };
-      if (std::ranges::any_of(grid_.axes(), chooses_it))
-        warnings_.push_back(group + " has no `price`, so its hosts count as free");
-    }
-  } else if (grid_.size() > 1) {
-    warnings_.emplace_back("no host has a `price`, so the fewest hosts count as the cheapest");
+  prices.check(grid_, scenario_.file());
+  if (prices.only_a_count_decides()) return;
+  for (Candidate& candidate : candidates_) {
+    if (candidate.fault.empty()) candidate.rank = candidate.cost_per_hour;
   }
+}
+
+Settings Question::with_own_costs(std::size_t point, const Settings& settings) const {
+  Settings plain;
+  for (const std::string& setting : settings) {
+    const std::size_t sign = setting.find("*=");
+    if (sign == std::string::npos) {
+      plain.push_back(setting);
+      continue;
+    }
+    const auto [entry, is_new] = costs_.try_emplace(point);
+    if (is_new) entry->second = grid_.load(scenario_, point).scenario.cost_origins;
+    const auto cost = std::ranges::find(entry->second, setting.substr(0, sign), &CostOrigin::key);
+    if (cost == entry->second.end()) continue;
+    const auto [value, unit] = split_unit(cost->value);
+    const double scaled = rounded_to_digits(value * std::stod(setting.substr(sign + 2)), 4);
+    plain.push_back(fmt::format("{}={}{}", cost->key, exact_text(scaled), unit));
+  }
+  return plain;
 }
 
 LoadedScenario Question::scenario(std::size_t point, double load, const Settings& further) const {
@@ -238,8 +257,11 @@ LoadedScenario Question::scenario(std::size_t point, double load, const Settings
   for (const std::string_view setting : further) {
     if (setting.starts_with(load_key)) today = split_unit(setting.substr(load_key.size())).number;
   }
-  return grid_.load(scenario_, point,
-                    conditions_ + further + Settings{fmt::format("load={:.9g}x", today * load)});
+  LoadedScenario loaded = grid_.load(scenario_, point,
+                                     conditions_ + with_own_costs(point, further) +
+                                         Settings{fmt::format("load={:.9g}x", today * load)});
+  if (loaded.scenario.cassandra) loaded.scenario.cassandra->outlook = spec_.horizon;
+  return loaded;
 }
 
 }  // namespace spillway::plan

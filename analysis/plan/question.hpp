@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace spillway::plan {
 struct Candidate {
   std::size_t point = 0;            ///< In the grid.
   double cost_per_hour = no_value;  ///< NaN unless it is valid.
-  double rank = 0;    ///< Its cost or, if no host has a price, its number of hosts. 0 unless valid.
+  double rank = 0;    ///< Its cost or, if it lacks a price, its number of hosts. 0 unless valid.
   std::string fault;  ///< Why it is not a valid scenario, if it is not.
 };
 
@@ -38,8 +39,11 @@ class Question {
   }
   /// Multiples of the scenario's load, in rising order.
   [[nodiscard]] const std::vector<double>& loads() const { return loads_; }
-  /// The scenario's, with a limit on loss even if it has none.
+  /// The scenario's, with limits on loss and disks even if it has none. Those on p99 and loss are
+  /// the loosest that any source has, so that they also hold for all sources together.
   [[nodiscard]] const Slo& slo() const { return slo_; }
+  /// Of a source that has no limit of its own.
+  [[nodiscard]] double loss_limit() const;
   /// Each is a host or a `GROUP/RACK`.
   [[nodiscard]] const std::vector<std::string>& lost_hosts() const { return lost_hosts_; }
   [[nodiscard]] Seconds time_of_loss() const { return base_.warmup; }
@@ -51,7 +55,8 @@ class Question {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// A candidate at a load, with its hosts lost, in a run that measures the load's peak. A
-  /// `load` among the further settings stands for today's, and is multiplied too.
+  /// `load` among the further settings stands for today's, and is multiplied too. `KEY*=FACTOR`
+  /// multiplies a cost, which may differ between candidates.
   [[nodiscard]] LoadedScenario scenario(std::size_t point, double load,
                                         const Settings& further = {}) const;
 
@@ -59,6 +64,7 @@ class Question {
   void lose_hosts();
   void reach_peak();
   void price_candidates();
+  [[nodiscard]] Settings with_own_costs(std::size_t point, const Settings& settings) const;
 
   StudyScenario scenario_;
   Scenario base_;
@@ -71,9 +77,7 @@ class Question {
   Settings conditions_;  ///< Of every candidate's run.
   std::vector<Candidate> candidates_;
   std::vector<std::string> warnings_;
+  mutable std::map<std::size_t, std::vector<CostOrigin>> costs_;  ///< By point.
 };
-
-[[nodiscard]] double hourly_cost(const Platform& platform);
-[[nodiscard]] std::vector<HostGroup> hardware_of(const Platform& platform);
 
 }  // namespace spillway::plan

@@ -8,6 +8,7 @@
 #include "spillway/analysis/plan/bounds.hpp"
 #include "spillway/analysis/plan/headroom.hpp"
 #include "spillway/analysis/plan/odds.hpp"
+#include "spillway/analysis/plan/prices.hpp"
 #include "spillway/models/core/formatting.hpp"
 
 namespace spillway::plan {
@@ -31,8 +32,8 @@ Examined examine_on_paper(const Trials& trials, const Dominance& dominance, cons
     one.fate = {Fate::Kind::misses, fault};
   } else if (one.overloads = trials.overloads(point, load); !one.overloads.empty()) {
     one.fate = {Fate::Kind::misses, worst_overload(one.overloads)};
-  } else if (const auto reason = dominance.settle(point, load)) {
-    one.fate = {Fate::Kind::misses, *reason};
+  } else if (const auto fate = dominance.settle(point, load)) {
+    one.fate = *fate;
   } else if (const auto odds_against =
                  odds == nullptr ? std::nullopt : odds->rule_out(point, load)) {
     one.fate = {Fate::Kind::misses, *odds_against};
@@ -53,19 +54,26 @@ std::vector<Examined> examine(Trials& trials, Dominance& dominance, const Odds* 
       (trials.has_short_run(point, load) ? briefly : in_full).push_back(point);
     }
   }
-  const auto decide = [&](std::size_t point, const Screening& screening) {
-    all[point].fate = screening.fate;
-    all[point].run = screening.run;
-    trials.announce(point, load, news_of(screening.fate));
-  };
+  std::map<std::size_t, Screening> screened;
   // A short run may put a candidate forward, but only a full one turns it down.
   trials.screen(briefly, load, Length::short_if_steady, Patience::little,
                 [&](std::size_t point, const Screening& screening) {
                   if (!screening.fate.passes()) return in_full.push_back(point);
                   all[point].run_was_short = true;
-                  decide(point, screening);
+                  screened[point] = screening;
                 });
-  trials.screen(in_full, load, Length::full, Patience::much, decide);
+  trials.screen(
+      in_full, load, Length::full, Patience::much,
+      [&](std::size_t point, const Screening& screening) { screened[point] = screening; });
+  for (const auto& [point, first] : screened) {
+    Examined& one = all[point];
+    const Screening last = trials.in_worst_case(
+        point, load, one.run_was_short ? Length::short_if_steady : Length::full, first);
+    one.fate = last.fate;
+    // What is ranked by how busy it is must have a run without endless compactions.
+    one.run = last.fate.is_promising() ? first.run : last.run;
+    trials.announce(point, load, news_of(one.fate));
+  }
 
   std::vector<Examined> examined;
   for (const std::size_t point : points) {
@@ -76,7 +84,7 @@ std::vector<Examined> examine(Trials& trials, Dominance& dominance, const Odds* 
   return examined;
 }
 
-/// Short runs miss slow work such as compaction, which the busiest device of a full run includes.
+/// Short runs miss slow work such as flushes, which the busiest device of a full run includes.
 double headroom_of_devices(const std::vector<Finished<Summary>>& runs) {
   if (runs.front().result.bottleneck.kind == ResourceKind::window) return HUGE_VAL;
   return std::max(0.0, 1 / estimate_of(runs, utilization_of).mean - 1);
@@ -87,11 +95,16 @@ double seconds_until_disks_fill(const Summary& run) {
 }
 
 /// The winner has no headroom yet.
-void crown(const Trials& trials, std::size_t point, const std::vector<Finished<Summary>>& runs,
-           Search& search) {
+void crown(Trials& trials, std::size_t point, const Confirmation& confirmation, Search& search) {
+  const std::vector<Finished<Summary>>& runs = confirmation.runs;
+  const auto worse_estimate = [&](const FigureOf& figure) {
+    const Estimate plain = estimate_of(runs, figure);
+    const Estimate worst = estimate_of(confirmation.worst_case_runs, figure);
+    return worst.count > 0 && worst.mean > plain.mean ? worst : plain;
+  };
   Winner best{trials.question().choice(point)};
   best.hardware = hardware_of(trials.question().scenario(point, search.load).scenario.platform);
-  best.p99 = estimate_of(runs, p99_of);
+  best.p99 = worse_estimate(p99_of);
   best.loss_fraction = estimate_of(runs, loss_of);
   best.confirming_seeds = runs.size();
   best.bottleneck = runs.front().result.peak.value_or(runs.front().result.bottleneck);
@@ -102,7 +115,9 @@ void crown(const Trials& trials, std::size_t point, const std::vector<Finished<S
   search.winning_run = runs.front().result;
   for (const Finished<Summary>& run : runs)
     search.winning_duration = std::max(search.winning_duration, run.result.duration);
-  trials.announce(point, search.load, fmt::format("confirmed on {} fresh seeds", runs.size()));
+  const std::string standing = fmt::format("confirmed on {} fresh seeds", runs.size());
+  trials.announce(point, search.load, standing);
+  trials.set_best_so_far(point, search.load, standing + " with the scenario's own values");
 }
 
 /// The contender with most headroom, and a step at which it passes. With the likeliest first, each
@@ -156,9 +171,11 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
     const Confirmation confirmation = trials.confirm(leader->point, search.load, Patience::much);
     leader->fate = confirmation.fate;
     if (leader->fate.passes()) {
-      crown(trials, leader->point, confirmation.runs, search);
+      crown(trials, leader->point, confirmation, search);
       if (!leader->run_was_short)
         search.winning_duration = std::max(search.winning_duration, leader->run->result.duration);
+      // Of a plan with confidence, only the final winner's headroom is shown.
+      if (odds == nullptr && trials.question().confidence()) return;
       double headroom =
           ladder.load_at(ladder.probe(leader->point, passed).passed) / search.load - 1;
       if (briefly) headroom = std::min(headroom, headroom_of_devices(confirmation.runs));
@@ -168,9 +185,11 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
       return;
     }
     trials.announce(leader->point, search.load, news_of(leader->fate));
-    leader->run = confirmation.runs.front();
+    const auto& deciding =
+        confirmation.worst_case_runs.empty() ? confirmation.runs : confirmation.worst_case_runs;
+    leader->run = deciding.front();
     leader->run_was_short = false;
-    const Estimate p99 = estimate_of(confirmation.runs, p99_of);
+    const Estimate p99 = estimate_of(deciding, p99_of);
     if (p99.count > 0) leader->p99_on_fresh_seeds = p99.mean;
     std::erase(contenders, leader);
   }
@@ -234,7 +253,7 @@ Search find_safe_load(Trials& trials, Odds& odds, const Search& highest) {
                                           : Confirmation{tested.fate};
     last = confirmation.fate;
     if (last.passes()) {
-      crown(trials, 0, confirmation.runs, search);
+      crown(trials, 0, confirmation, search);
       search.winner->confidence = tested.share;
       return search;
     }
@@ -295,7 +314,7 @@ Search find_highest_load(Trials& trials) {
     const Confirmation confirmation = trials.confirm(0, lower, Patience::little);
     if (confirmation.fate.passes()) {
       Search search{.load = lower};
-      crown(trials, 0, confirmation.runs, search);
+      crown(trials, 0, confirmation, search);
       return search;
     }
     trials.announce(0, lower, news_of(confirmation.fate));

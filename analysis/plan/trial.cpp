@@ -1,17 +1,83 @@
 #include "spillway/analysis/plan/trial.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "spillway/analysis/plan/early_stop.hpp"
 #include "spillway/analysis/runner/run_store.hpp"
 #include "spillway/io/text/values.hpp"
-#include "spillway/sim/run/simulate.hpp"
+#include "spillway/sim/run/aged.hpp"
 
 namespace spillway::plan {
 
+namespace {
+
+/// The driver's heartbeat notices a silent node after 35 s. Until then requests are lost now and
+/// then, and such loss has ended only when it has stayed away for twice its longest gap.
+constexpr Seconds time_to_notice_silence = seconds(40);
+constexpr double waits_to_show_recovery = 3;
+/// A host is lost once, so what it takes with it would count for more the shorter the run. It is
+/// set against an hour's traffic, the usual window of an alert on an error budget.
+constexpr Seconds window_of_the_loss_limit = seconds(3600);
+
+Seconds time_to_notice(const Scenario& scenario) {
+  if (!scenario.cassandra) return time_to_notice_silence;
+  return std::max(time_to_notice_silence,
+                  scenario.cassandra->failure_detection + scenario.cassandra->driver.timeout);
+}
+
+void widen_loss_limits(Slo& slo, double factor) {
+  const auto widen = [=](std::optional<double>& loss) {
+    if (loss) loss = std::min(*loss * factor, 1.0);
+  };
+  widen(slo.loss);
+  for (auto& [name, source] : slo.sources) widen(source.loss);
+}
+
+}  // namespace
+
+void declare(Fields& fields, WorstCase& worst) {
+  fields.add("regime", worst.regime, "The regime in which the ring is held.");
+  fields.add("silent_losses", worst.silent_losses, "How many of the last events are silent.");
+}
+
+Trial Trial::in(const WorstCase& worst) const {
+  Trial trial = *this;
+  trial.worst_case = worst;
+  Scenario& run = trial.scenario;
+  run.fidelity = Fidelity::automatic;
+  if (worst.regime) {
+    run.cassandra->aged = worst.regime;
+    run.duration = std::max(run.duration, run.warmup + time_to_feel_a_regime(run));
+  }
+  if (worst.silent_losses > 0) {
+    const std::span losses = std::span(run.events).last(worst.silent_losses);
+    for (Event& loss : losses) loss.silent = true;
+    run.duration =
+        std::max(run.duration, losses.front().at + time_to_notice(run) * waits_to_show_recovery);
+    widen_loss_limits(*run.slo, std::max(window_of_the_loss_limit / run.duration, 1.0));
+  }
+  trial.longest = run.duration;
+  return trial;
+}
+
+Terms Trial::on(Terms terms) const {
+  if (!worst_case) return terms;
+  terms.known_bounded = true;
+  if (worst_case->silent_losses > 0) {
+    terms.loss_ends_by = std::max(scenario.events.back().at + time_to_notice(scenario),
+                                  terms.recovered_by.value_or(Seconds()));
+  }
+  return terms;
+}
+
 std::string Trial::id() const {
-  return RunStore::id_of(fingerprint + (is_short ? " shortened" : "") +
-                             (stops_early ? "" : " to the end") + " planned for " +
-                             exact_text(scenario.duration),
-                         scenario.seed);
+  std::string what = fingerprint + (is_short ? " shortened" : "") +
+                     (stops_early ? "" : " to the end") + " planned for " +
+                     exact_text(scenario.duration);
+  if (scenario.cassandra) what += " and " + exact_text(scenario.cassandra->outlook) + " more";
+  if (worst_case) what += to_json(*worst_case);
+  return RunStore::id_of(what, scenario.seed);
 }
 
 Summary Trial::simulate() const {

@@ -1,25 +1,40 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "spillway/analysis/plan/fate.hpp"
 #include "spillway/sim/run/summary.hpp"
 #include "spillway/sim/scenario/load.hpp"
 
 namespace spillway::plan {
 
-/// One run of a plan. Its scenario may differ from `resolved` in being shortened, and in its
-/// `duration`, `seed` and `exact_during`.
+/// What a plan asks of a candidate that has passed on a new ring, with its hosts crashed.
+struct WorstCase {
+  std::optional<cassandra::Regime> regime;
+  std::size_t silent_losses = 0;  ///< So many of the last events become silent.
+};
+
+/// One run of a plan. Its scenario may differ from `resolved` in being shortened, in being the
+/// worst case, and in its `duration`, `seed`, `exact_during` and outlook.
 struct Trial : LoadedScenario {
   bool is_short = false;
   bool stops_early = true;  ///< Once it has certainly missed.
   Seconds longest;          ///< That its duration may become.
+  std::optional<WorstCase> worst_case;
 
+  /// The same run in the worst case, lengthened until that shows.
+  [[nodiscard]] Trial in(const WorstCase& worst) const;
+  /// The plan's terms, as they apply to this run.
+  [[nodiscard]] Terms on(Terms terms) const;
   [[nodiscard]] std::string id() const;
   /// It works once in a process.
   [[nodiscard]] Summary simulate() const;
 };
+
+void declare(Fields& fields, WorstCase& worst);
 
 /// Has runs done elsewhere, and returns when their outcomes are in the plan's store.
 using Launcher = std::function<void(const std::vector<const Trial*>&)>;

@@ -9,6 +9,8 @@
 #include "spillway/analysis/plan/bounds.hpp"
 #include "spillway/analysis/plan/short_run.hpp"
 #include "spillway/io/text/limits.hpp"
+#include "spillway/io/text/text.hpp"
+#include "spillway/sim/run/aged.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
@@ -41,6 +43,15 @@ Trial trial_of(LoadedScenario loaded, Length length, Patience patience) {
   trial.stops_early = patience != Patience::none;
   trial.longest = longest_duration(trial.scenario, patience);
   return trial;
+}
+
+Fate said_of(const WorstCase& worst, Fate fate) {
+  if (fate.passes()) return fate;
+  std::vector<std::string> conditions;
+  if (worst.silent_losses > 0) conditions.emplace_back("after a silent loss");
+  if (worst.regime) conditions.push_back("on the aged ring, " + describe(*worst.regime));
+  fate.reason = joined(conditions, " ") + ": " + fate.reason;
+  return fate;
 }
 
 }  // namespace
@@ -82,43 +93,85 @@ std::vector<Screening> Trials::screen(std::size_t point, double load,
   return all;
 }
 
+std::optional<WorstCase> Trials::worst_case_after(std::span<const Finished<Summary>> runs) const {
+  cassandra::Regime hardest;
+  for (const Finished<Summary>& run : runs) {
+    if (run.result.cassandra) hardest.include(run.result.cassandra->hardest_regime.value());
+  }
+  WorstCase worst{.silent_losses = question_.lost_hosts().size()};
+  if (hardest.flushes) worst.regime = hardest;
+  return worst.regime || worst.silent_losses > 0 ? std::optional(worst) : std::nullopt;
+}
+
+Screening Trials::in_worst_case(std::size_t point, double load, Length length,
+                                const Screening& first, const Settings& draw) {
+  if (!first.fate.is_promising()) return first;
+  const std::optional<WorstCase> worst = worst_case_after({&first.run, 1});
+  if (!worst) return first;
+  Trial trial = trial_of(question_.scenario(point, load, draw), length, Patience::little);
+  trial.scenario.duration = first.run.result.duration;
+  Screening outcome = first;
+  run_until_clear({trial.in(*worst)}, fmt::format("Trying {:.3g}x in the worst case", load),
+                  [&](std::size_t /*index*/, const Screening& second) {
+                    if (second.fate.kind > first.fate.kind)
+                      outcome = {said_of(*worst, second.fate), second.run};
+                  });
+  return outcome;
+}
+
 Confirmation Trials::confirm(std::size_t point, double load, Patience patience) {
   Trial trial = trial_of(question_.scenario(point, load), Length::full, patience);
   trial.fingerprint += " confirming";
   Scenario& scenario = trial.scenario;
-  std::set<Seconds> moments{TotalLoad(scenario).peak(scenario.warmup, scenario.duration).at};
-  if (!question_.lost_hosts().empty()) moments.insert(question_.time_of_loss());
-  for (const Seconds moment : moments) {
-    scenario.exact_during.emplace_back(std::max(moment - exact_before, Seconds()),
-                                       moment + exact_after);
-  }
+  const Seconds peak = TotalLoad(scenario).peak(scenario.warmup, scenario.duration).at;
+  scenario.exact_during.emplace_back(std::max(peak - exact_before, Seconds()), peak + exact_after);
 
   Confirmation confirmation;
-  for (const std::size_t seeds : {3, 6}) {
-    const std::size_t done = confirmation.runs.size();
-    confirmation.runs.resize(seeds);
-    std::vector<Trial> trials;
-    while (done + trials.size() < seeds) {
-      ++scenario.seed;
-      trials.push_back(trial);
-    }
-    run_until_clear(std::move(trials), fmt::format("Confirming {:.3g}x", load),
-                    [&](std::size_t index, const Screening& one) {
-                      confirmation.runs[done + index] = one.run;
-                    });
-    confirmation.fate = fate_on_seeds(confirmation.runs, question_.terms());
-    if (confirmation.fate.kind != Fate::Kind::too_close) break;
+  confirmation.fate = run_on_fresh_seeds(trial, load, confirmation.runs);
+  if (!confirmation.fate.passes()) return confirmation;
+  if (const std::optional<WorstCase> worst = worst_case_after(confirmation.runs)) {
+    for (const Finished<Summary>& run : confirmation.runs)
+      scenario.duration = std::max(scenario.duration, run.result.duration);
+    confirmation.fate =
+        said_of(*worst, run_on_fresh_seeds(trial.in(*worst), load, confirmation.worst_case_runs));
   }
   return confirmation;
 }
 
-void Trials::announce(std::size_t point, double load, const std::string& news) const {
-  if (!narrator_) return;
+Fate Trials::run_on_fresh_seeds(Trial trial, double load, std::vector<Finished<Summary>>& runs) {
+  Fate fate;
+  for (const std::size_t seeds : {3, 6}) {
+    const std::size_t done = runs.size();
+    runs.resize(seeds);
+    std::vector<Trial> trials;
+    while (done + trials.size() < seeds) {
+      ++trial.scenario.seed;
+      trials.push_back(trial);
+    }
+    run_until_clear(std::move(trials), fmt::format("Confirming {:.3g}x", load),
+                    [&](std::size_t index, const Screening& one) { runs[done + index] = one.run; });
+    fate = fate_on_seeds(runs, trial.on(question_.terms()));
+    if (fate.kind != Fate::Kind::too_close) break;
+  }
+  return fate;
+}
+
+std::string Trials::describe(std::size_t point, double load) const {
   const Choice choice = question_.choice(point);
   std::string line = fmt::format("{:.3g}x", load);
   if (choice.cost_per_hour > 0) line += ", " + price(choice.cost_per_hour);
   if (!choice.settings.empty()) line += ", " + settings_text(choice.settings);
-  narrator_(line + ": " + news);
+  return line;
+}
+
+void Trials::announce(std::size_t point, double load, const std::string& news) const {
+  const std::string line = describe(point, load) + ": " + news;
+  if (narrator_ && announced_.insert(line).second) narrator_(line);
+}
+
+void Trials::set_best_so_far(std::size_t point, double load, const std::string& standing) {
+  parting_words_ =
+      fmt::format("Stopped. The best answer so far is {}: {}.", describe(point, load), standing);
 }
 
 void Trials::run_until_clear(std::vector<Trial> trials, const std::string& label,
@@ -127,7 +180,7 @@ void Trials::run_until_clear(std::vector<Trial> trials, const std::string& label
   std::iota(open.begin(), open.end(), 0);
   while (!open.empty()) {
     run(trials, std::exchange(open, {}), label, [&](std::size_t index, const auto& outcome) {
-      Fate fate = fate_of(outcome, question_.terms());
+      Fate fate = fate_of(outcome, trials[index].on(question_.terms()));
       Seconds& duration = trials[index].scenario.duration;
       const Seconds longest = trials[index].longest;
       if (fate.duration_needed && *fate.duration_needed <= longest && duration < longest) {
@@ -173,7 +226,10 @@ void Trials::run(const std::vector<Trial>& trials, const std::vector<std::size_t
   }
   run_each<Summary>(
       needed.size(), [&](std::size_t run) { return trial_for(needed[run])->simulate(); },
-      {.jobs = jobs_, .label = label},
+      {.jobs = jobs_,
+       .label = label,
+       .parting_words = parting_words_,
+       .logs = narrator_ != nullptr},
       [&](std::size_t run, const Finished<Summary>& outcome) {
         if (store_) store_->save(needed[run], outcome);
         take(needed[run], outcome);

@@ -26,6 +26,8 @@ struct Screening {
 struct Confirmation {
   Fate fate;
   std::vector<Finished<Summary>> runs;
+  std::vector<Finished<Summary>>
+      worst_case_runs;  ///< Only if those pass, and there is such a case.
 };
 
 /// A short run stands in for a full one where the scenario is steady, and is a full one elsewhere.
@@ -65,15 +67,28 @@ class Trials {
   [[nodiscard]] std::vector<Screening> screen(std::size_t point, double load,
                                               const std::vector<Settings>& draws, Length length,
                                               Patience patience);
-  /// Three fresh seeds, or six if need be, with no skipping around the loss of hosts and the peak.
+  /// Takes a screening that is promising on to the worst case: the ring that its run foresees, in
+  /// the hardest regime, and hosts that are lost silently. Returns the one that fares worse.
+  [[nodiscard]] Screening in_worst_case(std::size_t point, double load, Length length,
+                                        const Screening& first, const Settings& draw = {});
+  /// Three fresh seeds, or six if need be, with no skipping around the peak. Then the same in
+  /// the worst case.
   [[nodiscard]] Confirmation confirm(std::size_t point, double load, Patience patience);
 
   void announce(std::size_t point, double load, const std::string& news) const;
+  /// It is printed if the plan is stopped.
+  void set_best_so_far(std::size_t point, double load, const std::string& standing);
 
   [[nodiscard]] std::size_t runs() const { return outcomes_.size(); }
   [[nodiscard]] const std::set<std::string>& causes_of_failure() const { return causes_; }
 
  private:
+  [[nodiscard]] std::string describe(std::size_t point, double load) const;
+  [[nodiscard]] std::optional<WorstCase> worst_case_after(
+      std::span<const Finished<Summary>> runs) const;
+  /// Runs a trial on fresh seeds, until they decide.
+  [[nodiscard]] Fate run_on_fresh_seeds(Trial trial, double load,
+                                        std::vector<Finished<Summary>>& runs);
   /// Runs each again for as long as it asks, until it tells or would be too long.
   void run_until_clear(std::vector<Trial> trials, const std::string& label,
                        const std::function<void(std::size_t index, const Screening&)>& ended);
@@ -88,6 +103,8 @@ class Trials {
   Launcher launcher_;
   std::map<std::string, Finished<Summary>> outcomes_;  ///< By ID.
   std::set<std::string> causes_;
+  mutable std::set<std::string> announced_;
+  std::string parting_words_ = "Stopped before any candidate was confirmed.";
 };
 
 }  // namespace spillway::plan

@@ -92,14 +92,11 @@ bool takes_only_whole_numbers(const Question& question, const Input& input) {
          !refusal_of(question, {fmt::format("{}={}", input.setting, input.low + 0.5)}).empty();
 }
 
-void refuse_chosen_inputs(const Question& question, const std::vector<Factor>& factors) {
+void refuse_chosen_inputs(const Question& question) {
   for (const Axis& axis : question.grid().axes()) {
-    for (const Factor& factor : factors) {
-      for (const Input& input : factor.inputs) {
-        if (axis.key() != input.name && axis.key() != input.setting &&
-            !(axis.key().ends_with(".costs") && axis.key() == parent_key(input.name))) {
-          continue;
-        }
+    for (const Uncertain& input : question.as_written().uncertain) {
+      if (axis.key() == input.name || axis.key() == input.setting ||
+          (axis.key().ends_with(".costs") && axis.key() == parent_key(input.name))) {
         throw BadInput(axis.where(), "cannot be chosen, since " + input.name + " has a range");
       }
     }
@@ -118,6 +115,11 @@ std::string Input::text_of(double number) const {
   if (whole) return fmt::format("{:.0f}", number);
   const int digits = basis == Basis::user ? 6 : 4;
   return exact_text(rounded_to_digits(number, digits)) + unit;
+}
+
+std::string Input::set_to(double number) const {
+  if (basis == Basis::user) return setting + "=" + text_of(number);
+  return fmt::format("{}*={:.6g}", setting, number / value);
 }
 
 Settings Factor::settings_for(double first) const {
@@ -141,7 +143,7 @@ std::vector<Factor> factors_of(const Question& question) {
     const bool stated = std::ranges::count(scenario.uncertain, cost.key, &Uncertain::name) > 0;
     if (!stated && needs_a_range(cost)) add_cost(scenario, cost, factors);
   }
-  refuse_chosen_inputs(question, factors);
+  refuse_chosen_inputs(question);
   check_end(question, factors, &Uncertain::low);
   check_end(question, factors, &Uncertain::high);
   for (Factor& factor : factors) {

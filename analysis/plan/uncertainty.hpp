@@ -20,7 +20,8 @@ struct Input : Uncertain {
   /// As in "41.27us".
   [[nodiscard]] std::string text_of(double number) const;
   [[nodiscard]] std::string range() const { return text_of(low) + ".." + text_of(high); }
-  [[nodiscard]] std::string set_to(double number) const { return setting + "=" + text_of(number); }
+  /// A cost is set in proportion, since candidates of another version have other costs.
+  [[nodiscard]] std::string set_to(double number) const;
 };
 
 /// Inputs that are drawn together, and keep their proportions. The validation shows the error of

@@ -125,7 +125,7 @@ std::string against_the_known_error(const Level& level, double error, bool choos
   const std::string known = fmt::format(
       "with costs like these, capacity is usually within a factor of {:.2g} of the truth",
       1 + error);
-  const std::string remedy = "`plan.confidence: 90%` allows for the uncertain costs.";
+  const std::string remedy = "The default `plan.confidence` of 90% allows for the uncertain costs.";
   if (!chooses) {
     return fmt::format(
         "That leaves no margin for the model's known error: {}, so the limit may be as low as "

@@ -14,18 +14,28 @@ namespace {
 
 constexpr std::size_t bar_width = 24;
 constexpr std::chrono::milliseconds redraw_interval(100);
+constexpr std::chrono::seconds log_interval(15);
 constexpr const char* wipe_line = "\r\033[K";
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string label, std::size_t total)
-    : label_(std::move(label)), total_(total), visible_(total > 0 && isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(std::string label, std::size_t total, bool logs)
+    : label_(std::move(label)),
+      total_(total),
+      visible_(total > 0 && isatty(STDERR_FILENO) != 0),
+      logs_(logs && !visible_) {}
 
 ProgressBar::~ProgressBar() {
   if (visible_) std::fputs(wipe_line, stderr);
 }
 
 void ProgressBar::show(std::size_t done, std::size_t failed) {
+  // Shared, since work may be done under one brief bar after another.
+  static Clock::time_point logged = started_;
+  if (logs_ && Clock::now() - logged > log_interval) {
+    logged = Clock::now();
+    fmt::print(stderr, "{}: {} of {} done\n", label_, done, total_);
+  }
   if (!visible_ || Clock::now() - drawn_ < redraw_interval) return;
   drawn_ = Clock::now();
 

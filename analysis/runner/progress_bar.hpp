@@ -8,7 +8,8 @@ namespace spillway {
 /// One line on stderr, drawn only if that is a terminal, and wiped at the end.
 class ProgressBar {
  public:
-  ProgressBar(std::string label, std::size_t total);
+  /// With `logs`, a stderr that is no terminal gets a line now and then.
+  ProgressBar(std::string label, std::size_t total, bool logs = false);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
@@ -21,6 +22,7 @@ class ProgressBar {
   std::string label_;
   std::size_t total_;
   bool visible_;
+  bool logs_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point drawn_;
 };

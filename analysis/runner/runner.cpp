@@ -54,7 +54,7 @@ void run_each_for_text(std::size_t count, const std::function<std::string(std::s
   const std::size_t jobs = options.jobs > 0 ? options.jobs : usable_cores();
   // In this order, so that the children are gone and the bar is wiped before a signal ends us.
   const Interruption interruption(options.parting_words);
-  ProgressBar bar(options.label, count);
+  ProgressBar bar(options.label, count, options.logs);
   Children children;
 
   std::size_t started = 0;

@@ -34,6 +34,7 @@ struct RunnerOptions {
   Seconds timeout = Seconds::infinite();  ///< Of each run, in wall time.
   std::string label = "Running";          ///< Of the progress bar.
   std::string parting_words;              ///< Printed if the user interrupts.
+  bool logs = false;                      ///< Shows progress even without a terminal.
 };
 
 /// `run_each`, for results that are text.

@@ -32,7 +32,7 @@ struct PlanSpec {
   std::vector<std::string> survive;
   std::optional<Seconds> recovery;
   std::vector<Varied> choose;
-  std::optional<double> confidence;
+  std::optional<double> confidence = 0.9;
   Seconds horizon = seconds(90 * 86400);
 };
 

@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <filesystem>
 
+#include "spillway/io/text/text.hpp"
+#include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
 
 namespace spillway {
@@ -40,26 +43,48 @@ void load_levels(Field& field, Varied& load) {
   if (field.given()) load = {load.name, values_in(field.node()), field.node().where(field.path())};
 }
 
+/// It may also be the name of a rack alone.
+void hosts_to_lose(Field& field, std::string& name) {
+  if (field.given() && field.node().is_scalar() &&
+      std::ranges::count(Loading::of(field).scenario.platform.hosts, field.text(),
+                         &HostSpec::rack) > 0) {
+    return plain(field, name);
+  }
+  host_group(field, name);
+}
+
+void confidence_or_none(Field& field, PlanSpec& plan) {
+  std::optional<double>& confidence = plan.confidence;
+  if (field.given() && lower_case(field.text()) == "none") return confidence.reset();
+  fraction(field, confidence.value());
+  field.describe(Shape::Kind::text, "fraction from 50% to 99.9%, or `none`");
+  if (*confidence < 0.5 || *confidence > 0.9991)
+    throw BadValue("must be from 50% to 99.9% or `none`, not " + field.text());
+}
+
 }  // namespace
 
 void declare_plan(Keys& keys, PlanSpec& plan) {
   keys.optional("load", plan.load, "The load to plan for. `2x..4x` gives a plan for each level.",
                 load_levels)
       .by_default("`1x`");
-  keys.optional("survive", plan.survive,
-                "What is lost when the warm-up ends: a host, a group's first host, or all of a "
-                "`GROUP/RACK`.",
-                one_or_list_of(host_group));
+  keys.optional(
+      "survive", plan.survive,
+      "What is lost when the warm-up ends, both by a crash and silently: a host, a group's "
+      "first host, all of a `GROUP/RACK`, or a `RACK` of every group.",
+      one_or_list_of(hosts_to_lose));
   keys.optional("recovery", plan.recovery, "How long after that loss the `slo` applies again.")
       .by_default("`5min` if Storm loses a host, else `0s`");
-  keys.optional("horizon", plan.horizon, "For how long `slo.disk` must hold, at the planned load.");
+  keys.optional("horizon", plan.horizon,
+                "For how long the winner must last at the planned load. `0s` asks only about the "
+                "run itself.");
   keys.optional("choose", plan.choose, "The settings to choose among.",
                 keys_with("a list or a range"));
-  keys.optional("confidence", plan.confidence,
+  keys.optional("confidence", plan,
                 "The share of draws from the ranges of the costs and of `uncertain` in which the "
-                "winner must pass.",
-                fraction)
-      .must_be("from 50% to 99.9%", [](double share) { return share >= 0.5 && share <= 0.9991; });
+                "winner must pass. `none` asks only about the scenario's own values.",
+                confidence_or_none)
+      .by_default("`90%`");
 }
 
 void declare_sweep(Keys& keys, SweepSpec& sweep) {

@@ -11,7 +11,7 @@ TRACES_PLAN = [
     "events=null",
     # The plan moves this stretch to the peak. Each run of the whole day would cost several runs.
     "duration=30s",
-    "plan={load: 3x, survive: [ring/rack1], choose: {"
+    "plan={load: 3x, survive: [ring/rack1], confidence: none, choose: {"
     "platform.groups.ring.type: [i4i.xlarge, i4i.2xlarge, i4i.4xlarge],"
     "platform.groups.ring.count: '12..108:12', platform.groups.storm.count: 3..6}}",
 ]
@@ -35,8 +35,8 @@ def confidence() -> list[Ratio]:
     }
     ratios = []
     for name, words in cases.items():
-        plain = run(*words, command="plan")
-        safe = run(*words, "plan.confidence=90%", command="plan")
+        plain = run(*words, "plan.confidence=none", command="plan")
+        safe = run(*words, command="plan")
         assert safe.summary["best"] is not None, name
         ratios.append((f"90% plan / plain plan: {name}", safe.cpu_s / plain.cpu_s, 10.0))
     return ratios

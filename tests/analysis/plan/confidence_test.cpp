@@ -90,8 +90,9 @@ TEST(Ranges, ComeFromTheFitOrFromTheValidation) {
   ASSERT_EQ(factors.size(), 2);
   EXPECT_EQ(factors[0].inputs.at(0).range(), "4us..9us");
   EXPECT_EQ(factors[1].name, "storm.costs");
-  EXPECT_THAT(factors[1].settings_for(20), ::testing::ElementsAre("storm.costs.wakeup_cpu=20us",
-                                                                  "storm.costs.tuple_header=20B"));
+  EXPECT_THAT(
+      factors[1].settings_for(20),
+      ::testing::ElementsAre("storm.costs.wakeup_cpu*=1.25", "storm.costs.tuple_header*=1.25"));
   EXPECT_EQ(factors[1].inputs.at(0).range(), "10us..25.6us");
 }
 
@@ -113,9 +114,9 @@ TEST(Ranges, OfACountAreWholeAndMustBeValidAtBothEnds) {
 TEST(Confidence, BuysForTheNinetiethPercentileOfOneInput) {
   // Nine draws in ten cost under 28 ms, which four threads get through at a speed of 1.4.
   const Settings asked{choosing_speeds(), "uncertain={" + parse_cost + ": 10ms..30ms}"};
-  const PlanResult plain = make_plan(uncertain_question(asked)).result;
-  const PlanResult plan =
-      make_plan(uncertain_question(asked + Settings{"plan.confidence=90%"})).result;
+  const PlanResult plain =
+      make_plan(uncertain_question(asked + Settings{"plan.confidence=none"})).result;
+  const PlanResult plan = make_plan(uncertain_question(asked)).result;
   const Level& level = plan.levels.at(0);
   EXPECT_THAT(level.best.value().cost_per_hour, AllOf(Ge(1.4), Le(1.5)));
   EXPECT_GE(level.best->confidence.value(), 0.9);
@@ -194,7 +195,7 @@ touch asked)");
 TEST_F(OnSlurm, PlansAndSensitivitiesAreThoseOfThisMachine) {
   for (const std::string command : {"plan", "sensitivity"}) {
     const std::string line = fmt::format(
-        "spillway {} '{}' --set 'plan.choose={{storm.bolts.parse.parallelism: [3]}}' --json ",
+        "spillway {} '{}' --set 'plan.choose={{storm.bolts.parse.parallelism: [4]}}' --json ",
         command, uncertain_file);
     const testing::Finished there = in_folder(line + "--slurm --out " + command);
     EXPECT_EQ(there.status, 0) << there.err;

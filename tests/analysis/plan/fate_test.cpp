@@ -18,6 +18,8 @@ Finished<Summary> run_of(double p99, double loss = 0) {
   SloResults& slo = run.result.slo.emplace(seconds(1), 0.0);
   if (p99 > 1) slo.missed.emplace_back("p99");
   if (loss > 0) slo.missed.emplace_back("loss");
+  slo.sources = {{"only", {slo.p99, slo.loss_fraction, slo.missed}}};
+  run.result.sources = {{"only", {run.result}}};
   return run;
 }
 
@@ -37,7 +39,15 @@ TEST(Fate, OneRunThatJustMissesIsNotFinal) {
   EXPECT_EQ(fate_of(run_of(1.1)).kind, too_close);
   EXPECT_EQ(fate_of(run_of(1.5)).kind, misses);
   EXPECT_EQ(fate_of(run_of(1.1, 0.2)).kind, misses);
-  EXPECT_EQ(fate_of({.status = RunStatus::failed}).kind, misses);
+  EXPECT_EQ(fate_of({.status = RunStatus::failed}).kind, cannot_tell);
+}
+
+TEST(Fate, ASmallSourceThatMissesIsNotHiddenByTheOthers) {
+  Finished<Summary> run = run_of(0.1);
+  run.result.sources.emplace_back("reads", run_of(2).result.sources[0].second);
+  run.result.slo->sources.emplace_back("reads", run_of(2).result.slo->sources[0].second);
+  EXPECT_THAT(fate_of(run).reason, ::testing::StartsWith("p99 of reads is 2 s, over 1 s"));
+  EXPECT_EQ(of_seeds({run, run, run}), misses);
 }
 
 TEST(Fate, ItsReasonIsTheFindingAndNeverAnIdlePool) {

@@ -32,6 +32,8 @@ cassandra:
 slo: {p99: 2s}
 plan:
   load: 3x
+  horizon: 30d
+  confidence: none
   choose:
     platform.groups.storm.count: 1..4
     platform.groups.cassandra.count: 1..4

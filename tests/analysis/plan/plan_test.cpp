@@ -72,8 +72,9 @@ TEST_P(PlanAgainstExhaustiveSearch, CostsTheSame) {
   std::ranges::sort(candidates, {}, &Candidate::rank);
   const double load = asked.loads().front();
   const auto cheapest = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
-    return candidate.fault.empty() &&
-           trials.screen(candidate.point, load, Length::full, Patience::much).fate.is_promising() &&
+    if (!candidate.fault.empty()) return false;
+    const Screening first = trials.screen(candidate.point, load, Length::full, Patience::much);
+    return trials.in_worst_case(candidate.point, load, Length::full, first).fate.is_promising() &&
            trials.confirm(candidate.point, load, Patience::much).fate.passes();
   });
   ASSERT_NE(cheapest, candidates.end());
@@ -251,13 +252,6 @@ TEST(PlanCommand, NamesTheLimitThatNoChoiceLifts) {
   const Level level = from_json<PlanResult>(hurried.out).levels.at(0);
   EXPECT_FALSE(level.best);
   EXPECT_THAT(level.limit, HasSubstr("over 100 ms"));
-}
-
-TEST(Plan, WarnsThatAChosenGroupWithNoPriceIsFree) {
-  EXPECT_THAT(question({"platform.groups.storm.price=null"}).warnings(),
-              Contains(HasSubstr("platform.groups.storm has no `price`")));
-  EXPECT_THAT(question({"platform.groups.idle={count: 1, cores: 1, nic: 1Gbps}"}).warnings(),
-              ::testing::IsEmpty());
 }
 
 }  // namespace

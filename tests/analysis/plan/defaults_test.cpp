@@ -1,0 +1,184 @@
+// What someone who keeps the defaults is told.
+
+#include <gmock/gmock.h>
+
+#include "spillway/analysis/plan/plan.hpp"
+#include "spillway/analysis/report/pages.hpp"
+#include "support/paths.hpp"
+#include "support/program.hpp"
+#include "support/refusal.hpp"
+
+namespace spillway::plan {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+const std::string ring_count = "platform.groups.ring.count";
+
+std::string file_of(const std::string& name) {
+  return testing::source_folder() / "tests/analysis/plan/defaults" / (name + ".yaml");
+}
+
+Question asked_by(const std::string& name, const Settings& settings = {}) {
+  return Question(StudyScenario(file_of(name), settings));
+}
+
+Level answer_to(const std::string& name, const Settings& settings = {}) {
+  return make_plan(asked_by(name, settings)).result.levels.at(0);
+}
+
+/// With that one candidate.
+std::string why_not(const std::string& name, int nodes, const Settings& settings = {}) {
+  const std::string only = "plan.choose={" + ring_count + ": [" + std::to_string(nodes) + "]}";
+  const Level level = answer_to(name, settings + Settings{only});
+  EXPECT_FALSE(level.best);
+  return level.limit;
+}
+
+const HostGroup& ring_of(const std::vector<HostGroup>& hardware) {
+  return *std::ranges::find(hardware, "ring", &HostGroup::name);
+}
+
+std::string first_sentence(const std::string& name, const Settings& settings) {
+  std::vector<std::string> words{"run", file_of(name), "--json"};
+  for (const std::string& setting : settings) words.push_back("--set=" + setting);
+  const report::Page page =
+      report::run_page({from_json<Summary>(testing::run_spillway(words).out)});
+  EXPECT_EQ(page.tone == report::Tone::good, page.verdict.find(", but ") == std::string::npos);
+  return page.verdict;
+}
+
+TEST(DefaultPlan, KeepsTheDisksWithinFourFifthsUntilTheHorizon) {
+  // Three copies of 2,500 rows of 1,033 B a second stay for the TTL, the grace and a window.
+  const Bytes data(3 * 2500 * 1033 * (7 * 24 + 3 + 24) * 3600.0);
+  const HostGroup ring = ring_of(answer_to("a-year-of-rows").best.value().hardware);
+  EXPECT_GT(ring.disk * ring.count * 0.8, data);
+  EXPECT_EQ(ring_of(answer_to("a-year-of-rows", {"plan.horizon=0s", "plan.confidence=none"})
+                        .best.value()
+                        .hardware)
+                .count,
+            3);
+}
+
+TEST(DefaultPlan, NamesTheNearestMissAndTheTableThatGrows) {
+  const Level level = answer_to(
+      "a-year-of-rows", {"slo.disk=10%", "cassandra.tables.u={data: 1GB}", "plan.confidence=none"});
+  EXPECT_THAT(level.limit, AllOf(HasSubstr("count=12"), HasSubstr("i4i.2xlarge"),
+                                 HasSubstr("the table t takes the most")));
+}
+
+TEST(DefaultPlan, SeesThatSlowCompactionKeepsExpiredRows) {
+  // A day's run of three nodes reaches 85%, although their live rows take only 23%.
+  EXPECT_THAT(why_not("leveled-large-rows", 3), HasSubstr("the fullest disk reaches"));
+}
+
+TEST(DefaultPlan, RejectsDisksThatCannotTakeCompactionAsWell) {
+  // Each passes a minute on a new ring, and loses messages within a quarter of an hour.
+  const Settings brief{"plan.horizon=1h"};
+  EXPECT_THAT(why_not("slow-disks", 5, brief), AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
+  EXPECT_THAT(why_not("large-rows", 6, brief), AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
+}
+
+TEST(DefaultPlan, RejectsARingThatFailsAtItsFirstCompaction) {
+  const Level level =
+      answer_to("telemetry",
+                {"duration=8s", "warmup=2s", "events=null",
+                 "plan={survive: [ring/a], confidence: none, choose: {" + ring_count + ": [15]}}"});
+  EXPECT_THAT(level.limit, AllOf(HasSubstr("aged ring"), HasSubstr("% busy")));
+}
+
+TEST(DefaultPlan, LosesARackSilentlyToo) {
+  // Driver 3 goes on sending to a silent node for 20 s, and the client's buffer holds 1 s.
+  EXPECT_THAT(why_not("old-driver", 6), HasSubstr("after a silent loss"));
+  EXPECT_TRUE(answer_to("old-driver", {"cassandra.driver.version=4", "plan.confidence=none"}).best);
+}
+
+TEST(DefaultPlan, TakesARackForThatOfEveryGroup) {
+  const Question asked =
+      asked_by("old-driver", {"plan.survive=[b]", "platform.groups.app={count: 2, racks: [a, b]}"});
+  EXPECT_THAT(asked.lost_hosts(), ElementsAre("app/b", "ring/b"));
+}
+
+TEST(DefaultPlan, BuysForNineDrawsInTen) {
+  // With a tenth of the load on cores of a tenth of the speed, six nodes are as busy as before.
+  const Level level =
+      answer_to("default-costs", {"load=0.1x", "platform.groups.ring.speed=0.1",
+                                  "cassandra.costs.gc_cpu=0s", "plan.survive=[]", "plan.horizon=0s",
+                                  "plan.choose={" + ring_count + ": [3, 6, 9, 12]}"});
+  EXPECT_GE(level.best.value().confidence, 0.9);
+  EXPECT_LT(level.cheapest.value().confidence, 0.9);
+  EXPECT_GT(ring_of(level.best->hardware).count, ring_of(level.cheapest->hardware).count);
+}
+
+TEST(DefaultPlan, DoesNotRecommendSixNodesThatALostRackFills) {
+  EXPECT_THAT(why_not("default-costs", 6), HasSubstr("/cpu"));
+}
+
+TEST(DefaultPlan, DrawsEachCandidatesOwnCosts) {
+  const Question asked =
+      asked_by("slow-disks",
+               {"plan.choose=null", "plan.choose={cassandra.costs.mutation_cpu: [10us, 40us]}"});
+  const Settings draw{"cassandra.costs.mutation_cpu*=2"};
+  EXPECT_EQ(asked.scenario(1, 1, draw).scenario.cassandra->costs.mutation.each, microseconds(80));
+}
+
+TEST(DefaultPlan, RefusesToChooseByPricesThatItLacks) {
+  const auto refusal = [](const Settings& settings) {
+    return testing::refusal_of([&] { return asked_by("slow-disks", settings); });
+  };
+  EXPECT_THAT(refusal({"plan.choose={platform.groups.api.count: 1..2}"}),
+              HasSubstr("give `platform.groups.api` a `price`"));
+  EXPECT_THAT(refusal({"platform.groups.ring.price=null",
+                       "plan.choose={platform.groups.ring.cores: [1, 2]}"}),
+              HasSubstr("give `platform.groups.ring` a `price`"));
+  EXPECT_THAT(refusal({"platform.groups.ring.price=€1/h", "platform.groups.api.type=c6i.xlarge"}),
+              AllOf(HasSubstr("$ (api)"), HasSubstr("€ (ring)")));
+}
+
+TEST(DefaultPlan, NeedsNoPriceToPreferFewerOfOneKindOfHost) {
+  const Question asked =
+      asked_by("slow-disks", {"platform.groups.ring.price=null", "platform.groups.api.price=1/h"});
+  EXPECT_LT(asked.candidates().at(0).rank, asked.candidates().at(1).rank);
+}
+
+TEST(DefaultPlan, GivesItsBestAnswerSoFarWhenStopped) {
+  const testing::ScratchFolder folder;
+  const testing::Finished stopped = testing::run_shell(
+      "cd '" + folder.path().string() + "'; spillway plan '" + file_of("leveled-large-rows") +
+      "' --jobs 1 2>log & until grep -q confirmed log; do sleep 0.05; done; sleep 0.3; kill $!; "
+      "wait; cat log");
+  EXPECT_THAT(stopped.out, HasSubstr("The best answer so far is 2x, "));
+}
+
+TEST(DefaultRun, SaysWhenALoadWillNotLast) {
+  EXPECT_THAT(first_sentence("large-rows", {"load=2x", ring_count + "=6", "duration=30s"}),
+              AllOf(HasSubstr("held for now, but it will not last"), HasSubstr("/disk")));
+  EXPECT_THAT(first_sentence("large-rows", {"load=0.01x", ring_count + "=6", "duration=30s"}),
+              Not(HasSubstr("for now")));
+}
+
+TEST(DefaultRun, SaysWhenTheDisksWillPassTheirLimit) {
+  EXPECT_THAT(first_sentence("leveled-large-rows", {"load=2x", ring_count + "=3"}),
+              AllOf(HasSubstr("for now"), HasSubstr("passes the SLO's 70% within 24 h")));
+}
+
+TEST(DefaultRun, SeesThatFourNodesWithOneDownWillNotLast) {
+  const Summary run = from_json<Summary>(
+      testing::run_spillway({"run", file_of("four-nodes-one-down"), "--set=duration=20s", "--json"})
+          .out);
+  EXPECT_THAT(run.findings, Contains(::testing::Field(&Finding::kind, FindingKind::will_not_last)));
+}
+
+TEST(RandomPlans, HaveWinnersThatHoldForADay) {
+  const std::string script = testing::source_folder() / "tests/analysis/plan/random_plans.py";
+  const testing::Finished done =
+      testing::run_shell("python3 '" + script + "' spillway --winners 3 --searches 3");
+  EXPECT_EQ(done.status, 0) << done.out << done.err;
+}
+
+}  // namespace
+}  // namespace spillway::plan
