@@ -291,7 +291,7 @@ void FastForward::meet(Stall stall) {
   } else if (landing_) {
     // It fell in a jump that has just ended the skip.
     stall.count();
-  } else if (stalls_.simulate(stall)) {
+  } else if (stalls_.simulate(stall, window_ ? window_->least_length() : Seconds())) {
     start_over();
   }
 }

@@ -7,6 +7,9 @@
 namespace spillway {
 namespace {
 
+/// A window is still calm if stalls of one kind take up no more of it than this, which is a tenth
+/// of the tail that p99 cuts off.
+constexpr double share_of_stalls_in_calm = 0.001;
 /// After stalls of one kind have spoilt so many windows in a row, a window takes them in.
 constexpr int most_spoilt_windows = 5;
 /// Its stalls must then add up to so many of the longest.
@@ -85,7 +88,15 @@ void Stalls::start(const Stall& stall) {
   active_.push_back({range_of(stall), stall.simulate()});
 }
 
-bool Stalls::simulate(const Stall& stall) {
+Seconds Stalls::time_in_window(std::string_view kind) const {
+  Seconds total;
+  for (const StallRange& stall : in_window_) {
+    if (stall.kind == kind) total += stall.longest;
+  }
+  return total;
+}
+
+bool Stalls::simulate(const Stall& stall, Seconds window_length) {
   const auto pending = static_cast<double>(ledger_.balance().pending());
   start(stall);
   if (recording_) {
@@ -96,7 +107,9 @@ bool Stalls::simulate(const Stall& stall) {
     return false;
   }
   int& spoilt = spoilt_windows_[stall.kind];
-  if (spoilt >= most_spoilt_windows) {
+  const bool still_calm =
+      time_in_window(stall.kind) + stall.expected <= window_length * share_of_stalls_in_calm;
+  if (still_calm || spoilt >= most_spoilt_windows) {
     in_window_.push_back(range_of(stall));
     return false;
   }
@@ -128,20 +141,22 @@ void Stalls::open_window() {
 }
 
 bool Stalls::close_window(Measurement& measured) {
-  if (in_window_.empty() && !calm_will_do_) return false;
   for (const StallRange& stall : in_window_) {
     const auto same = std::ranges::find(measured.stalls, stall.kind, &StallRange::kind);
     StallRange& range = same != measured.stalls.end() ? *same : measured.stalls.emplace_back(stall);
     range.shortest = std::min(range.shortest, stall.shortest);
     range.longest = std::max(range.longest, stall.longest);
   }
-  for (const StallRange& range : measured.stalls) {
-    Seconds total;
-    for (const StallRange& stall : in_window_) {
-      if (stall.kind == range.kind) total += stall.longest;
-    }
-    if (total < range.longest * stalls_in_a_mixture) return false;
-  }
+  const auto too_few = [&](const StallRange& range) {
+    return time_in_window(range.kind) < range.longest * stalls_in_a_mixture;
+  };
+  // Those that left it calm are for episodes to stand for.
+  std::erase_if(measured.stalls, [&](const StallRange& range) {
+    return too_few(range) &&
+           time_in_window(range.kind) <= measured.length * share_of_stalls_in_calm;
+  });
+  if (std::ranges::any_of(measured.stalls, too_few)) return false;
+  if (measured.stalls.empty() && !calm_will_do_) return false;
   std::erase_if(spoilt_windows_, [&](const auto& entry) {
     return std::ranges::count(measured.stalls, entry.first, &StallRange::kind) == 0;
   });

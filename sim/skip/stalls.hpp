@@ -12,9 +12,10 @@ namespace spillway {
 
 /// Carries stalls, such as garbage collections, through `fidelity: auto`.
 ///
-/// Where they are far apart, a window measures the calm between them. A skip then stops for the
-/// first few, and records each as an *episode*, from its start until the queues are back to normal.
-/// Each later stall of about that length puts one of those episodes into the skipped time.
+/// Where they are far apart, a window measures the calm between them, and starts again only for
+/// those that are long enough to show in it. A skip then stops for the first few, and records each
+/// as an *episode*, from its start until the queues are back to normal. Each later stall of about
+/// that length puts one of those episodes into the skipped time.
 ///
 /// Where they come too often for that, a window goes on until it holds enough of them.
 class Stalls {
@@ -22,8 +23,9 @@ class Stalls {
   Stalls(Engine& engine, Ledger& ledger, const SkippableParts& parts, double batch_messages)
       : engine_(engine), ledger_(ledger), parts_(parts), batch_messages_(batch_messages) {}
 
-  /// Simulates one that falls due outside a skip. Returns whether the window must start again.
-  [[nodiscard]] bool simulate(const Stall& stall);
+  /// Simulates one that falls due outside a skip. Returns whether the window, which will last at
+  /// least `window_length`, must start again.
+  [[nodiscard]] bool simulate(const Stall& stall, Seconds window_length);
   /// Whether one that a window should leave out has yet to wear off.
   [[nodiscard]] bool recovering();
   /// Whether one is under way that `measured` does not allow for.
@@ -75,6 +77,7 @@ class Stalls {
   };
 
   void start(const Stall& stall);
+  [[nodiscard]] Seconds time_in_window(std::string_view kind) const;
   [[nodiscard]] bool replay(const Stall& stall, const Measurement& calm);
   void keep_episode();
   void end_recording();

@@ -84,6 +84,11 @@ Seconds Window::end_of_batch() const {
   return batches_.marks().back().time + plan_.batch_length;
 }
 
+Seconds Window::least_length() const {
+  return plan_.batch_length *
+         static_cast<double>(std::max(plan_.least_batches, batches_.size() + 1));
+}
+
 bool Window::left_behind() {
   const Seconds now = engine_.calendar().now();
   const std::vector<Rate> rates = arrival_rates(ledger_, now, now + plan_.batch_length);

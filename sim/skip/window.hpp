@@ -31,6 +31,8 @@ class Window {
 
   [[nodiscard]] Seconds batch_length() const { return plan_.batch_length; }
   [[nodiscard]] Seconds end_of_batch() const;
+  /// Its length, if it ends as soon as it can.
+  [[nodiscard]] Seconds least_length() const;
   /// Whether the load has moved too far since it opened.
   [[nodiscard]] bool left_behind();
 
