@@ -157,13 +157,12 @@ std::vector<ResourceUse> Simulation::resource_uses(Seconds measured) {
   std::deque<Meter>& meters = engine_.meters();
   busy_in_warmup_.resize(meters.size());
   overhead_in_warmup_.resize(meters.size());
-  const bool skipped = fast_forward_ && fast_forward_->skipped() > Seconds();
   std::vector<ResourceUse> uses;
   for (std::size_t i = 0; i < meters.size(); ++i) {
     const double share = std::round((meters[i].busy() - busy_in_warmup_[i]) / measured * 1e9) / 1e9;
     // A full resource can overshoot a little: a skip scales its use by the messages skipped, and a
     // link is credited when a transfer ends, though it may have begun during warm-up.
-    const bool approximate = skipped || meters[i].kind() == ResourceKind::network;
+    const bool approximate = skipped() > Seconds() || meters[i].kind() == ResourceKind::network;
     const double overhead = (meters[i].overhead() - overhead_in_warmup_[i]) / measured;
     uses.push_back({meters[i].name(), meters[i].kind(), approximate ? std::min(share, 1.0) : share,
                     std::min(overhead, 1 - std::min(share, 1.0))});

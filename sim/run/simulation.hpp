@@ -23,6 +23,9 @@ class Simulation {
 
   [[nodiscard]] RunResult run();
   [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] Seconds skipped() const {
+    return fast_forward_ ? fast_forward_->skipped() : Seconds();
+  }
 
  private:
   void start_subsystems();
