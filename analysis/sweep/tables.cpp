@@ -4,10 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/analysis/sweep/utility_scale.hpp"
+#include "spillway/io/csv/csv.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/models/core/version.hpp"
 
@@ -21,8 +20,7 @@ std::string csv_cell(const Tree& value) {
   std::string text = plain_text(value);
   // A spreadsheet takes text that starts so for a formula, even within quotes.
   if (value.kind == Tree::Kind::text && text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
+  return as_csv_cell(text);
 }
 
 /// Writes the header too, if this is the first row.

@@ -31,6 +31,7 @@ struct Splitter {
     csv_set_blk_size(&parser, 4096);
     for (bool ended = false; !ended && !rest.empty();) {
       // A quote may stand inside a bare cell, as in a comment, so only a quoted cell is strict.
+      // Were that lax too, text after its closing quote would swallow the rows that follow.
       const std::size_t size = std::clamp<std::size_t>(rest.find_first_of("\"\n"), 1, rest.size());
       csv_set_opts(&parser, parser.quoted != 0 ? CSV_STRICT : 0);
       if (csv_parse(&parser, rest.data(), size, add_cell, nullptr, &cells) < size)
@@ -122,6 +123,13 @@ Decimals::Presume presumption(char separator) {
 }
 
 }  // namespace
+
+std::string as_csv_cell(const std::string& text) {
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(cell.data(), cell.size(), text.data(), text.size());
+  return cell;
+}
 
 Csv::Csv(const std::string& text, std::string file, const std::vector<std::string>& expected)
     : file_(std::move(file)) {

@@ -14,6 +14,9 @@
 
 namespace spillway {
 
+/// In quotes if it needs them.
+[[nodiscard]] std::string as_csv_cell(const std::string& text);
+
 /// A table as spreadsheets and dashboards export it: split by commas, semicolons, tabs or bars,
 /// with any title above the header, blank rows, `#` comments, and numbers in the writer's locale.
 class Csv {

@@ -11,10 +11,15 @@
 #include <vector>
 
 #include <boost/algorithm/string/trim.hpp>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/error.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/io.hpp>
+#include <boost/process/posix.hpp>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -148,21 +153,17 @@ void tell_user(const std::string& line) {
 }
 
 ProgramOutcome run_program(std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  namespace process = boost::process;
   const Descriptor output{started(memfd_create("spillway", MFD_CLOEXEC))};
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, output.number, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output.number, STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  pid_t id = 0;
-  const int error = posix_spawnp(&id, arguments[0], &files, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) return {error == ENOENT ? ProgramOutcome::not_found : -1, std::strerror(error)};
-  const int status = reap(id);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+  std::error_code error;
+  // env searches the PATH, and exits with `not_found` if the program is not on it.
+  process::child program(process::exe = "/usr/bin/env", process::args = std::move(words),
+                         process::posix::fd.bind(STDOUT_FILENO, output.number),
+                         process::posix::fd.bind(STDERR_FILENO, output.number),
+                         process::std_in = process::null, error);
+  if (error) return {-1, error.message()};
+  program.wait();
+  return {WIFEXITED(program.native_exit_code()) ? program.exit_code() : -1,
           boost::algorithm::trim_copy(written_to(output))};
 }
 

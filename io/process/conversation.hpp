@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chrono>
+#include <memory>
 #include <string>
 
-#include "spillway/io/process/child_process.hpp"
+#include "spillway/models/core/units.hpp"
 
 namespace spillway {
 
@@ -24,23 +24,15 @@ class Conversation {
   [[nodiscard]] std::string ask(std::string_view line);
 
  private:
-  using Deadline = std::chrono::steady_clock::time_point;
+  struct Command;
 
-  void await(const Descriptor& pipe, short event, Deadline deadline);
-  /// Returns false if the command has closed its stdout.
-  bool listen();
   [[noreturn]] void fail_as_ended();
   [[noreturn]] void fail(const std::string& what);
   /// Returns the command's wait status, or -1 if it had to be killed.
   int end(Seconds grace);
 
   Seconds patience_;
-  Descriptor input_;
-  Descriptor output_;
-  Descriptor errors_;
-  Descriptor lifeline_;
-  pid_t leader_ = 0;
-  std::string heard_;
+  std::unique_ptr<Command> command_;
 };
 
 }  // namespace spillway

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {
 namespace {
 
-std::size_t letters_in(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+/// In a terminal's cells. fmt pads by them, and no text has more cells than bytes.
+std::size_t width_of(std::string_view text) {
+  const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size()) - text.size();
+  return text.size() - padding;
 }
 
 }  // namespace
@@ -19,15 +23,14 @@ std::string in_columns(const TextRows& rows) {
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i + 1 < row.size(); ++i) {
-      widths[i] = std::max(widths[i], letters_in(row[i]));
+      widths[i] = std::max(widths[i], width_of(row[i]));
     }
   }
 
   std::string text;
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      text += row[i];
-      if (i + 1 < row.size()) text.append(widths[i] - letters_in(row[i]) + 2, ' ');
+      text += i + 1 < row.size() ? fmt::format("{:{}}  ", row[i], widths[i]) : row[i];
     }
     text += '\n';
   }
@@ -36,8 +39,7 @@ std::string in_columns(const TextRows& rows) {
 
 std::size_t longest_line(const std::string& text) {
   std::size_t longest = 0;
-  for (const std::string_view line : split(text, '\n'))
-    longest = std::max(longest, letters_in(line));
+  for (const std::string_view line : split(text, '\n')) longest = std::max(longest, width_of(line));
   return longest;
 }
 

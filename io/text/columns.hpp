@@ -10,7 +10,7 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// Lines up rows in columns for a terminal. A row may be shorter than the others.
 [[nodiscard]] std::string in_columns(const TextRows& rows);
 
-/// In letters, not bytes.
+/// In a terminal's cells, not bytes.
 [[nodiscard]] std::size_t longest_line(const std::string& text);
 
 }  // namespace spillway

@@ -1,9 +1,11 @@
 #include "spillway/io/text/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
@@ -19,8 +21,8 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-/// ICU's own detector is statistical, and takes a short Windows-1252 file with "µs" in it for
-/// UTF-16 or ISO-8859-2.
+/// Detectors are statistical, and misread short files. ICU's takes UTF-8 with one "ä" for
+/// ISO-8859-1, and Windows-1252 with "µs" for UTF-16. uchardet takes both for IBM852.
 const char* encoding_of(const char* bytes, int size) {
   UErrorCode status = U_ZERO_ERROR;
   if (const char* marked = ucnv_detectUnicodeSignature(bytes, size, nullptr, &status))
@@ -30,13 +32,8 @@ const char* encoding_of(const char* bytes, int size) {
   return status == U_INVALID_CHAR_FOUND ? "windows-1252" : "UTF-8";
 }
 
-void unify_line_ends(std::string& text) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] == '\n') continue;
-    text[kept++] = text[i] == '\r' ? '\n' : text[i];
-  }
-  text.resize(kept);
+bool is_blank(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\n';
 }
 
 }  // namespace
@@ -52,7 +49,8 @@ std::string decode_text(std::string_view bytes, const std::string& file) {
     throw BadInput({.file = file}, "is not text in UTF-8, UTF-16 or Windows-1252");
   }
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-  unify_line_ends(text);
+  text = boost::replace_all_copy(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
   return text;
 }
 
@@ -91,35 +89,21 @@ std::string as_printed(std::string_view text) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blank = " \t\n";
-  const std::size_t first = text.find_first_not_of(blank);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blank) - first + 1);
+  return boost::trim_copy_if(text, is_blank);
 }
 
 std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return lower;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
+  return boost::split(parts, text, [=](char letter) { return letter == separator; });
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {
   std::vector<std::string_view> words;
-  for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(words.back().size()))) {
-    words.push_back(text.substr(0, text.find_first_of(" \t\n")));
-  }
+  std::erase(boost::split(words, text, is_blank), "");
   return words;
 }
 

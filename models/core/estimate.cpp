@@ -35,9 +35,8 @@ Estimate paired_difference(std::span<const double> values, std::span<const doubl
 
 double median(std::span<const double> values) {
   if (values.empty()) return no_value;
-  std::vector<double> sorted(values.begin(), values.end());
-  std::ranges::sort(sorted);
-  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+  std::vector<double> copy(values.begin(), values.end());
+  return boost::math::statistics::median(copy);
 }
 
 }  // namespace spillway

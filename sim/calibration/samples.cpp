@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 #include <stdexcept>
 #include <utility>
@@ -10,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "spillway/io/files/files.hpp"
+#include "spillway/io/text/text.hpp"
 #include "spillway/models/codec/frame.hpp"
 #include "spillway/models/core/problem.hpp"
 #include "spillway/models/core/random.hpp"
@@ -33,11 +33,7 @@ std::vector<Item> evenly_spaced(const std::vector<Item>& items, std::size_t most
 
 bool has_image_extension(const fs::path& file) {
   constexpr std::array known = {".jpg", ".jpeg", ".png", ".pnm", ".ppm", ".pgm", ".pbm"};
-  std::string extension = file.extension().string();
-  for (char& letter : extension) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return std::ranges::find(known, extension) != known.end();
+  return std::ranges::find(known, lower_case(file.extension().string())) != known.end();
 }
 
 Files files_under(const fs::path& folder, SampleKind kind) {

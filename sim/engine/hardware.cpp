@@ -1,15 +1,14 @@
 #include "spillway/sim/engine/hardware.hpp"
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <map>
 #include <string>
 
 #include <xbt/log.h>
 
-#include "spillway/io/files/files.hpp"
 #include "spillway/sim/engine/simgrid_versions.hpp"
+#include "spillway/sim/scenario/xml_files.hpp"
 
 namespace spillway {
 namespace {
@@ -86,11 +85,12 @@ std::vector<s4u::Host*> build_hardware(s4u::Engine& simgrid, const Platform& pla
 
 bool needs_simgrid_throughout(const Platform& platform) {
   if (platform.xml.empty()) return false;
-  const std::string text = read_file(platform.xml);
-  return std::ranges::any_of(
-      std::array{"speed_file", "availability_file", "bandwidth_file", "trace_connect", "WIFI",
-                 "<config"},
-      [&](const char* word) { return text.find(word) != std::string::npos; });
+  return std::ranges::any_of(xml_markup(platform.xml), [](const auto& markup) {
+    const auto& [name, value] = markup;
+    return name == "speed_file" || name == "availability_file" || name == "bandwidth_file" ||
+           name == "trace_connect" || name == "config" ||
+           (name.ends_with("sharing_policy") && value == "WIFI");
+  });
 }
 
 s4u::Disk* attach_disk(s4u::Host* host, const DiskSpec& spec) {

@@ -16,6 +16,7 @@
 #include "spillway/io/text/text.hpp"
 #include "spillway/models/core/problem.hpp"
 #include "spillway/sim/engine/hardware.hpp"
+#include "spillway/sim/scenario/xml_files.hpp"
 
 namespace spillway {
 namespace {
@@ -119,10 +120,10 @@ void check_route(s4u::Host* from, s4u::Host* to) {
 
 Platform read_xml_platform(const std::filesystem::path& file) {
   // SimGrid would turn hosts and links off behind the models' backs.
-  for (const char* outage : {"state_file", "HOST_AVAIL", "LINK_AVAIL"}) {
-    const Location where = find_in(file, outage);
-    if (where.line == 0) continue;
-    throw BadInput(where, fmt::format("{} is not supported; give outages as events", outage));
+  for (const auto& [name, value] : xml_markup(file)) {
+    const std::string& outage = name == "kind" ? value : name;
+    if (outage != "state_file" && outage != "HOST_AVAIL" && outage != "LINK_AVAIL") continue;
+    throw BadInput(find_in(file, outage), outage + " is not supported; give outages as events");
   }
 
   const ChildOutcome outcome = in_child_process([&] { return describe_hosts(file); });

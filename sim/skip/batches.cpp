@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
+
+#include <boost/math/statistics/linear_regression.hpp>
 
 #include "spillway/models/core/estimate.hpp"
 
@@ -11,20 +14,13 @@ namespace {
 
 /// Whether a queue's length follows a sloping line more than it scatters, and by enough to matter.
 bool drifts(const std::vector<double>& lengths) {
-  const double centre = mean_of(lengths);
-  const double middle = static_cast<double>(lengths.size() - 1) / 2;
-  double covariance = 0;
-  double time_variance = 0;
-  double variance = 0;
-  for (std::size_t i = 0; i < lengths.size(); ++i) {
-    const double time = static_cast<double>(i) - middle;
-    covariance += time * (lengths[i] - centre);
-    time_variance += time * time;
-    variance += (lengths[i] - centre) * (lengths[i] - centre);
-  }
-  const double change = std::abs(covariance / time_variance) * 2 * middle;
-  return change > std::max(10.0, 0.02 * centre) &&
-         covariance * covariance > 0.6 * time_variance * variance;
+  if (lengths.size() < 2) return false;
+  std::vector<double> times(lengths.size());
+  std::iota(times.begin(), times.end(), 0);
+  const auto [intercept, slope, r_squared] =
+      boost::math::statistics::simple_ordinary_least_squares_with_R_squared(times, lengths);
+  return std::abs(slope) * times.back() > std::max(10.0, 0.02 * mean_of(lengths)) &&
+         r_squared > 0.6;
 }
 
 double relative_margin(const std::vector<double>& values) {

@@ -129,6 +129,7 @@ TEST(Trace, IsNeverGuessedAt) {
       {"time,rate\n2024-03-01 10:75:00,1\n", "is not a time"},
       {"time,rate\n2024-03-01 14,1\n", "is not a time"},
       {"time,rate\n0,\"1\"5\n", "load.csv:2: has text after a closing quote"},
+      {"time,note,rate\n0,\"big\" disk,1\n5,\"x\",2\n", "load.csv:2: has text after a closing"},
       {"time,a,rate\n0,\"\n\",1\n5,,x", "load.csv:4: rate:"},
       {"time,rate\n45352.5,1\n45352.51,2\n", "seconds or a spreadsheet's date"},
       {"time,rate\n10:30,1\n", "hours and minutes, or minutes and seconds"},

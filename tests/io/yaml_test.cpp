@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "spillway/io/text/columns.hpp"
 #include "spillway/io/text/text.hpp"
 #include "support/refusal.hpp"
 
@@ -14,6 +15,17 @@ using ::testing::HasSubstr;
 
 std::string yaml_refusal(const std::string& yaml) {
   return testing::refusal_of([&] { return parse_yaml(yaml, "a.yaml"); });
+}
+
+TEST(Text, ColumnsLineUpWithWideLetters) {
+  EXPECT_EQ(in_columns({{"東京", "1"}, {"5 µs", "2"}, {"", "3"}}), "東京  1\n5 µs  2\n      3\n");
+}
+
+TEST(Text, SplittingKeepsEmptyPartsAndWordsDoNot) {
+  EXPECT_THAT(split(",a,,b,", ','), ::testing::ElementsAre("", "a", "", "b", ""));
+  EXPECT_THAT(split("", ','), ::testing::ElementsAre(""));
+  EXPECT_THAT(words_of(" a \t b\n"), ::testing::ElementsAre("a", "b"));
+  EXPECT_THAT(words_of(" "), ::testing::IsEmpty());
 }
 
 TEST(Text, EveryEncodingGivesTheSameText) {

@@ -4,6 +4,7 @@
 
 #include "sim/engine/bench.hpp"
 #include "spillway/models/core/problem.hpp"
+#include "spillway/sim/engine/hardware.hpp"
 #include "spillway/sim/scenario/xml_platform.hpp"
 #include "support/paths.hpp"
 
@@ -163,6 +164,17 @@ TEST(XmlPlatform, ASpeedMayFollowATrace) {
       xml_with(R"(<host id="node-3.example.org" speed="1Gf" speed_file="speed.txt"/>)")));
   expect_notes(
       {3}, [](Bench& bench) { bench.node[2]->compute(seconds(2), bench.note()); }, platform);
+}
+
+TEST(XmlPlatform, OnlyItsMarkupChoosesTheEngine) {
+  const testing::ScratchFolder folder;
+  const auto needs_simgrid = [&](const std::string& body) {
+    return needs_simgrid_throughout(read_xml_platform(folder.write("p.xml", xml_with(body))));
+  };
+  EXPECT_FALSE(needs_simgrid(R"(<!-- No WIFI, <config>, speed_file or state_file="a.txt" -->)"));
+  EXPECT_FALSE(needs_simgrid(R"(<link id="WIFI" bandwidth="1MBps" latency="0s"/>)"));
+  EXPECT_TRUE(
+      needs_simgrid(R"(<link id="air" bandwidth="1MBps" latency="0s" sharing_policy="WIFI"/>)"));
 }
 
 TEST(XmlPlatform, ARouteWithNoLinksTakesOnlyItsLatency) {
