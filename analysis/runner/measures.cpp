@@ -28,9 +28,9 @@ constexpr auto all_measures = std::to_array<Measure>({
     {"profilings", "disco.profilings"},
     {"splits", "arion.splits"},
     {"extra_servers", "arion.extra_servers"},
-    {.name = "utility", .path = "disco.utility", .after_verdict = true},
-    {.name = "accuracy", .path = "disco.accuracy", .after_verdict = true},
-    {.name = "time_lost_s", .path = "disco.time_lost_s", .after_verdict = true},
+    {"utility", "disco.utility"},
+    {"accuracy", "disco.accuracy"},
+    {"time_lost_s", "disco.time_lost_s"},
 });
 
 std::string_view path_of_measure(std::string_view name) {

@@ -15,8 +15,6 @@ struct Measure {
   std::string_view name;
   std::string_view path;  ///< Dotted, within the summary.
   bool averaged = true;   ///< Whether a sweep gives its mean.
-  /// Whether it comes last in runs.csv, so that the columns of release 0.1 keep their places.
-  bool after_verdict = false;
 };
 
 /// The columns of runs.csv, in order.

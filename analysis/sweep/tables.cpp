@@ -41,19 +41,13 @@ Named<Tree> row_of_run(const Sweep& sweep, std::size_t run, const Finished<Summa
   Named<Tree> row = sweep.grid().setting_values(sweep.point_of(run));
   row.emplace_back("seed", to_tree(sweep.seed_of(run)));
   row.emplace_back("status", to_tree(ended.status));
-  const auto add_measures = [&](bool after_verdict) {
-    for (const Measure& measure : measures()) {
-      if (measure.after_verdict != after_verdict) continue;
-      row.emplace_back(measure.name, field_of(summary, measure.name));
-    }
-  };
-  add_measures(false);
+  row.emplace_back("verdict", field_of(summary, "verdict"));
+  for (const Measure& measure : measures())
+    row.emplace_back(measure.name, field_of(summary, measure.name));
   row.emplace_back("cause", to_tree(ended.cause));
   row.emplace_back("run",
                    sweep.can_run(run) ? to_tree("runs/" + sweep.id_of(run) + ".json") : Tree());
   row.emplace_back("wall_s", to_tree(std::round(ended.wall.value() * 1e3) / 1e3));
-  row.emplace_back("verdict", field_of(summary, "verdict"));
-  add_measures(true);
   return row;
 }
 

@@ -1,4 +1,4 @@
-"""Timed runs of a Spillway program, and the table of ratios that a benchmark ends with."""
+"""Timed runs of Spillway, and the table of ratios that a benchmark ends with."""
 
 import json
 import os
@@ -18,8 +18,9 @@ class Run:
     summary: Any
 
 
-def run(scenario: str, *settings: str, program: Path = SPILLWAY, command: str = "run") -> Run:
-    words = [str(program), *command.split(), scenario, "--json", *(f"--set={s}" for s in settings)]
+def run(scenario: str, *settings: str, command: str = "run") -> Run:
+    words = [str(SPILLWAY), *command.split(), scenario, "--json"]
+    words += [f"--set={setting}" for setting in settings]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout is not None
         summary = json.load(process.stdout)
@@ -28,8 +29,7 @@ def run(scenario: str, *settings: str, program: Path = SPILLWAY, command: str = 
     exact = summary.get("fidelity", {}).get("exact_fraction", 1)
     print(
         f"{result.cpu_s:8.2f} s {result.peak_mb:5.0f} MB {exact:8.3%} exact"
-        f"  {'' if program == SPILLWAY else 'release: '}{Path(scenario).stem}"
-        f" {' '.join(settings)[:60]}",
+        f"  {Path(scenario).stem} {' '.join(settings)[:60]}",
         flush=True,
     )
     return result

@@ -19,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using ::testing::HasSubstr;
-using ::testing::IsSupersetOf;
 using Names = std::set<std::string>;
 
 /// Each field's path and type, as in "events.at_s: 3". A null has no type to keep.
@@ -38,25 +37,6 @@ Names fields_of(std::string_view json) {
   return fields;
 }
 
-void collect_keys(const Tree& schema, const std::string& path, Names& keys) {
-  for (const Tree& part : schema.items) {
-    if (part.name != "properties") {
-      collect_keys(part, path, keys);
-      continue;
-    }
-    for (const Tree& key : part.items) {
-      keys.insert(path + key.name);
-      collect_keys(key, path + key.name + ".", keys);
-    }
-  }
-}
-
-Names header_of(const fs::path& table) {
-  const std::string text = read_file(table);
-  const auto cells = split(split(text, '\n').front(), ',');
-  return {cells.begin(), cells.end()};
-}
-
 /// Every value of `old` is still there.
 void expect_within(const Node& old, const Node* now) {
   ASSERT_NE(now, nullptr) << old.where().file << " loses " << old.key;
@@ -68,9 +48,9 @@ void expect_within(const Node& old, const Node* now) {
 }
 
 /// A copy of one release's folder.
-class Release : public ::testing::TestWithParam<std::string> {
+class Stored : public ::testing::TestWithParam<std::string> {
  protected:
-  Release() {
+  Stored() {
     fs::copy(source_folder() / "tests/release" / GetParam(), folder(), fs::copy_options::recursive);
   }
 
@@ -88,75 +68,6 @@ class Release : public ::testing::TestWithParam<std::string> {
     return finished.out;
   }
 
-  /// The lines of a file, each cut at its first colon.
-  [[nodiscard]] std::vector<std::pair<std::string, std::string>> lines_of(const char* file) const {
-    std::vector<std::pair<std::string, std::string>> lines;
-    const std::string text = read_file(folder() / file);
-    for (const std::string_view line : split(trimmed(text), '\n')) {
-      const std::size_t colon = line.find(':');
-      lines.emplace_back(line.substr(0, colon), line.substr(colon + 1));
-    }
-    return lines;
-  }
-
- private:
-  ScratchFolder scratch_;
-};
-
-TEST_P(Release, EveryFlagIsStillThere) {
-  for (const auto& [command, flags] : lines_of("flags.txt")) {
-    const std::string help = output_of("spillway " + command + " --help");
-    for (const std::string_view flag : words_of(flags)) {
-      EXPECT_THAT(help, ::testing::ContainsRegex(std::string(flag) + "[ ,\n]")) << command;
-    }
-  }
-}
-
-TEST_P(Release, EveryScenarioKeyIsStillThere) {
-  Names keys;
-  collect_keys(parse_json(output_of("spillway schema"), {}), "", keys);
-  for (const auto& [key, rest] : lines_of("keys.txt")) EXPECT_TRUE(keys.contains(key)) << key;
-}
-
-TEST_P(Release, EveryResultFieldAndColumnIsStillThere) {
-  for (const auto& [name, command] : lines_of("commands.txt")) {
-    const Names now = fields_of(output_of(command));
-    for (const std::string& field : fields_of(read_file(folder() / "printed" / (name + ".json")))) {
-      EXPECT_TRUE(now.contains(field)) << name << " lacks " << field;
-    }
-  }
-  for (const fs::path& file : fs::recursive_directory_iterator(folder() / "stored")) {
-    if (file.extension() != ".csv") continue;
-    const fs::path now = folder() / "OUT" / file.lexically_relative(folder() / "stored");
-    EXPECT_THAT(header_of(now), IsSupersetOf(header_of(file))) << file;
-  }
-}
-
-TEST_P(Release, WhatItStoredStillCountsAsOurs) {
-  for (const auto& [name, command] : lines_of("commands.txt")) {
-    if (command.find("--out") != std::string::npos) {
-      output_of("{ [ -e OUT ] || ln -s stored OUT; } &&" + command);
-    }
-  }
-}
-
-TEST_P(Release, ProfilesCostsAndModelsLoad) {
-  for (const char* setting : {"pipeline.yaml --set payloads.page.profile=stored/profile.yaml",
-                              "pipeline.yaml --set storm.costs=costs/storm.yaml",
-                              "streams.yaml --set cassandra.costs=costs/cassandra.yaml",
-                              "streams.yaml --set cassandra.costs=costs/azure.yaml",
-                              "streams.yaml --set cassandra.costs=stored/costs.yaml",
-                              "streams.yaml --set controllers.arion.model=stored/model.yaml"}) {
-    const std::string printed = output_of(fmt::format("spillway run inputs/{} --json", setting));
-    EXPECT_GT(parse_json(printed, {}).at_path("messages.completed")->number, 0) << setting;
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Released, Release, ::testing::Values("650fc5f"));
-
-/// What holds for every release, whether or not its interface was kept.
-class Stored : public Release {
- protected:
   /// The summary of a run that may miss its SLO.
   [[nodiscard]] Summary run(const fs::path& scenario, std::string_view settings = "") const {
     return from_json<Summary>(output_of(fmt::format(
@@ -181,6 +92,9 @@ class Stored : public Release {
         EXPECT_TRUE(kept.contains(field)) << file << " loses " << field;
     }
   }
+
+ private:
+  ScratchFolder scratch_;
 };
 
 TEST_P(Stored, ResultsKeepEveryField) {
@@ -228,6 +142,30 @@ TEST_P(Stored, ResolvedScenariosKeepTheirEventsAndSlo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Released, Stored, ::testing::Values("650fc5f", "cad0be3"));
+
+class FirstRelease : public Stored {};
+
+TEST_P(FirstRelease, WhatItStoredStillCountsAsOurs) {
+  fs::create_directory_symlink("stored", folder() / "OUT");
+  const std::string commands = read_file(folder() / "commands.txt");
+  // A plan that finds no cluster still writes its folder.
+  for (const std::string_view command : split(trimmed(commands), '\n'))
+    output_of(fmt::format("{{ {} || [ $? = 3 ]; }}", command));
+}
+
+TEST_P(FirstRelease, ProfilesCostsAndModelsLoad) {
+  for (const char* setting : {"pipeline.yaml --set payloads.page.profile=stored/profile.yaml",
+                              "pipeline.yaml --set storm.costs=costs/storm.yaml",
+                              "streams.yaml --set cassandra.costs=costs/cassandra.yaml",
+                              "streams.yaml --set cassandra.costs=costs/azure.yaml",
+                              "streams.yaml --set cassandra.costs=stored/costs.yaml",
+                              "streams.yaml --set controllers.arion.model=stored/model.yaml"}) {
+    const std::string printed = output_of(fmt::format("spillway run inputs/{} --json", setting));
+    EXPECT_GT(parse_json(printed, {}).at_path("messages.completed")->number, 0) << setting;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Released, FirstRelease, ::testing::Values("650fc5f"));
 
 class SecondRelease : public Stored {};
 

@@ -41,10 +41,10 @@ class SweepCommand : public ::testing::Test {
     return static_cast<int>(result_of(flags).provenance.runs_started.value());
   }
 
-  /// Less the wall time, which is the fifth column from the end.
+  /// Less the wall time, which is the last column.
   std::string tables(const std::string& out) {
-    const Finished read = shell(
-        fmt::format("cd {} && rev runs.csv | cut -d, -f1-4,6- && cat means.csv sweep.json", out));
+    const Finished read =
+        shell(fmt::format("cd {} && rev runs.csv | cut -d, -f2- && cat means.csv sweep.json", out));
     EXPECT_EQ(read.status, 0) << read.err;
     return read.out;
   }
