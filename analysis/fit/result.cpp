@@ -178,8 +178,8 @@ void declare(Fields& fields, FitResult& result) {
   fields.format(1);
   fields.add("kind", result.kind, "Always `fit`.");
   fields.add("converged", result.converged, "False if the fit was still improving at `--steps`.");
-  fields.add_if_any("saturated", result.saturated,
-                    "False if no fitted row was saturated, so that the fit cannot tell capacity.");
+  fields.add("saturated", result.saturated,
+             "False if no fitted row was saturated, so that the fit cannot tell capacity.");
   fields.add("parameters", result.parameters, "Each key that was adjusted.");
   fields.add("rows", result.rows, "Each observed row, beside its simulation.");
   fields.add("errors", result.errors, "How far the simulations are from the rows.", Unit::fraction);

@@ -52,7 +52,7 @@ struct FitProvenance {
 struct FitResult {
   std::string kind = "fit";
   bool converged = false;
-  std::optional<bool> saturated;  ///< Absent only from what release 0.1 printed.
+  bool saturated = false;
   std::vector<FittedParameter> parameters;
   std::vector<FittedRow> rows;
   FitErrors errors;

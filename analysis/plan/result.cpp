@@ -8,7 +8,7 @@ namespace spillway::plan {
 
 static void declare_monthly_cost(Fields& fields, double per_hour) {
   double per_month = std::round(per_hour * hours_a_month * 100) / 100;
-  fields.add_if(true, "cost_per_month", per_month, "The same, for 730 hours.");
+  fields.add_defaulted("cost_per_month", per_month, "The same, for 730 hours.");
 }
 
 static void declare(Fields& fields, HostGroup& group) {
@@ -48,10 +48,10 @@ static void declare(Fields& fields, Cheapest& cheapest) {
 
 static void declare(Fields& fields, Winner& best) {
   declare(fields, static_cast<Choice&>(best));
-  fields.add_if(true, "hardware", best.hardware, "Each group of hosts.");
-  fields.add_if(true, "confidence", best.confidence,
-                "The share of draws in which it passes. Null without `plan.confidence`.",
-                Unit::fraction);
+  fields.add_defaulted("hardware", best.hardware, "Each group of hosts.");
+  fields.add_defaulted("confidence", best.confidence,
+                       "The share of draws in which it passes. Null without `plan.confidence`.",
+                       Unit::fraction);
   fields.add("headroom", best.headroom,
              "How much more load passed in a run. The limit may lie higher.", Unit::fraction);
   fields.add("headroom_by_short_runs", best.headroom_by_short_runs,
@@ -82,8 +82,8 @@ static void declare(Fields& fields, TradeOff& step) {
 
 static void declare(Fields& fields, Level& level) {
   fields.add("load", level.load, "The multiple of the scenario's rates.");
-  fields.add_if(true, "peak_per_s", level.peak,
-                "The total rate of all sources at this load's peak.");
+  fields.add_defaulted("peak_per_s", level.peak,
+                       "The total rate of all sources at this load's peak.");
   fields.add("candidates", level.candidates, "How many combinations `plan.choose` allows.");
   fields.add("simulated", level.simulated, "How many candidates were run.");
   fields.add("best", level.best, "The cheapest candidate that passes. Null if none passes.");

@@ -37,9 +37,9 @@ static void declare(Fields& fields, Axis& axis) {
 
 static void declare(Fields& fields, Point& point) {
   fields.add("x", point.x, "Its position across.");
-  fields.add_if(true, "y", point.y, "Its value. Null leaves a gap.");
-  fields.add_if(true, "low", point.low, "The bottom of its interval.");
-  fields.add_if(true, "high", point.high, "The top of its interval.");
+  fields.add_defaulted("y", point.y, "Its value. Null leaves a gap.");
+  fields.add_defaulted("low", point.low, "The bottom of its interval.");
+  fields.add_defaulted("high", point.high, "The top of its interval.");
   fields.add("note", point.note, "Shown when the reader points at it.");
   fields.add_if(!point.label.empty(), "label", point.label, "Written beside it.");
 }
@@ -53,7 +53,7 @@ static void declare(Fields& fields, Series& series) {
 static void declare(Fields& fields, Mark& mark) {
   fields.add("label", mark.label, "Its label.");
   fields.add("at", mark.at, "Its position.");
-  fields.add_if(true, "until", mark.until, "Where it ends, if it is a shaded span.");
+  fields.add_defaulted("until", mark.until, "Where it ends, if it is a shaded span.");
 }
 
 static void declare(Fields& fields, Chart& chart) {
@@ -67,7 +67,7 @@ static void declare(Fields& fields, Chart& chart) {
 static void declare(Fields& fields, HeatMap::Cell& cell) {
   fields.add("x", cell.x, "Its column.");
   fields.add("y", cell.y, "Its row, from the bottom.");
-  fields.add_if(true, "value", cell.value, "Its value.");
+  fields.add_defaulted("value", cell.value, "Its value.");
   fields.add("marked", cell.marked, "True if it carries a mark.");
   fields.add("note", cell.note, "Shown when the reader points at it.");
   fields.add_if(cell.low < cell.high, "low", cell.low, "The bottom of its interval.");

@@ -33,7 +33,7 @@ std::string fit_verdict(const fit::FitResult& result) {
     verdict =
         " No row was held out, so nothing tests this fit. Mark some `predict` in a `use` column.";
   }
-  if (!result.saturated.value_or(true))
+  if (!result.saturated)
     verdict += " It cannot tell capacity, because no fitted row was saturated.";
   return verdict.substr(1);
 }

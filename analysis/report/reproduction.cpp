@@ -44,7 +44,7 @@ void declare(Fields& fields, Reproduction& reproduction) {
   fields.add("assumptions", reproduction.assumptions, "What the paper does not state.");
   fields.add("figures", reproduction.figures, "The figures, as simulated.");
   fields.add("tables", reproduction.tables, "The tables, as simulated.");
-  fields.add_if(true, "provenance", reproduction.provenance, "What wrote this document.");
+  fields.add_defaulted("provenance", reproduction.provenance, "What wrote this document.");
   fields.add_if(!reproduction.outcome.empty(), "outcome", reproduction.outcome,
                 "What a study without a scorecard found.");
 }

@@ -14,10 +14,7 @@ RunVerdict SweepPoint::verdict() const {
   for (const RunVerdict worst : {not_held, degraded, inconclusive, saturated, held}) {
     if (std::ranges::count(verdicts, worst) > 0) return worst;
   }
-  // Release 0.1 stored no verdicts, and called a run stable whose backlog grew slowly.
-  if (unstable > 0) return not_held;
-  if (mean("loss_fraction").mean > 0) return degraded;
-  return mean("utilization").mean < 0.97 ? held : inconclusive;
+  return inconclusive;
 }
 
 static void declare(Fields& fields, SweepAxis& axis) {
@@ -42,7 +39,7 @@ static void declare(Fields& fields, SweepPoint& point) {
   fields.add("settings", point.settings, "The value of each varied key.");
   fields.add("runs", point.runs, "Its runs that have a result.");
   fields.add("unstable", point.unstable, "How many of those runs were not stable.");
-  fields.add_if(true, "verdicts", point.verdicts, "The verdict of each of those runs.");
+  fields.add_defaulted("verdicts", point.verdicts, "The verdict of each of those runs.");
   fields.add_if(point.slo_missed > 0, "slo_missed", point.slo_missed,
                 "How many of those runs missed the `slo`, if any did.");
   fields.add("is_baseline", point.is_baseline, "True if other points are compared with this one.");

@@ -63,8 +63,7 @@ class Fields {
     item(name, help, unit).exchange(value);
   }
 
-  /// A field that is written only if `present`, and keeps its default when a document lacks it, as
-  /// the documents of earlier releases may.
+  /// A field that is written only if `present`, and keeps its default when a document lacks it.
   template <class Value>
   void add_if(bool present, std::string_view name, Value& value, std::string_view help,
               Unit unit = Unit::none) {
@@ -76,6 +75,13 @@ class Fields {
   void add_if_any(std::string_view name, std::optional<Value>& value, std::string_view help,
                   Unit unit = Unit::none) {
     add_if(value.has_value(), name, value, help, unit);
+  }
+
+  /// The same, always written. Documents of earlier releases, or of other programs, may lack it.
+  template <class Value>
+  void add_defaulted(std::string_view name, Value& value, std::string_view help,
+                     Unit unit = Unit::none) {
+    add_if(true, name, value, help, unit);
   }
 
   /// The `format` of a stored document, which this release writes and reads up to.

@@ -27,8 +27,8 @@ static void declare(Fields& fields, NodeResults& node) {
              Unit::fraction);
   fields.add("dropped", node.dropped, "Copies that the node dropped for their age.");
   fields.add("hinted", node.hinted, "Hints that the node wrote.");
-  fields.add_if(true, "missed_writes", node.missed_writes,
-                "Writes that the node missed with no hint kept. Only a repair brings them.");
+  fields.add_defaulted("missed_writes", node.missed_writes,
+                       "Writes that the node missed with no hint kept. Only a repair brings them.");
   fields.add_if_any("gc", node.gc, "Its garbage collections, or its `pauses`.");
   fields.add("flushes", node.flushes, "Memtables flushed.");
   fields.add("compactions", node.compactions, "Compactions finished.");

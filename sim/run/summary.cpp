@@ -9,16 +9,6 @@ bool has_closed_loop(const Summary& summary) {
                              [](const auto& source) { return source.second.closed_loop; });
 }
 
-/// Release 0.1 stored no verdict, and called a run stable whose backlog grew slowly.
-static RunVerdict verdict_from_totals(const Summary& summary) {
-  if (summary.partial || summary.messages.offered == 0) return RunVerdict::inconclusive;
-  if (summary.messages.completed == 0) return RunVerdict::not_held;
-  if (has_closed_loop(summary)) return RunVerdict::saturated;
-  if (!summary.stable) return RunVerdict::not_held;
-  if (summary.messages.lost > 0) return RunVerdict::degraded;
-  return summary.bottleneck.utilization < 0.97 ? RunVerdict::held : RunVerdict::inconclusive;
-}
-
 static void declare(Fields& fields, MessageCounts& count) {
   fields.add("offered", count.offered, "Always `completed` + `lost` + `pending`.");
   fields.add("completed", count.completed,
@@ -118,9 +108,10 @@ static void declare(Fields& fields, EventResults& event) {
   fields.add("time_to_recover_s", event.time_to_recover,
              "Until backlog and loss were back to normal. Null if that had not happened by the "
              "next event or the end of the run.");
-  fields.add_if(true, "time_to_repair_s", event.time_to_repair,
-                "Until hints were replayed and data was streamed, from the end of a fault or the "
-                "start of an operation. Null if that had not happened.");
+  fields.add_defaulted(
+      "time_to_repair_s", event.time_to_repair,
+      "Until hints were replayed and data was streamed, from the end of a fault or the "
+      "start of an operation. Null if that had not happened.");
 }
 
 static void declare(Fields& fields, PhaseResults& phase) {
@@ -148,8 +139,9 @@ static void declare(Fields& fields, FidelityResults& fidelity) {
              "The share of the run that was simulated message by message.", Unit::fraction);
   fields.add("relative_error", fidelity.relative_error,
              "The half-width of the 95% interval that skipping adds.", Unit::fraction);
-  fields.add_if(true, "unsampled", fidelity.unsampled,
-                "Rare things that can happen, but did not in the stretches that were simulated.");
+  fields.add_defaulted(
+      "unsampled", fidelity.unsampled,
+      "Rare things that can happen, but did not in the stretches that were simulated.");
 }
 
 void declare(Fields& fields, CostOrigin& cost) {
@@ -172,8 +164,8 @@ void declare(Fields& fields, Summary& summary) {
   fields.add("duration_s", summary.duration, "The time simulated.");
   fields.add("warmup_s", summary.warmup, "The time at the start that rates and means leave out.");
   fields.add("partial", summary.partial, "True if the run was interrupted at `duration_s`.");
-  fields.add_if(true, "verdict", summary.verdict, "Whether the load is held.");
-  fields.add_if(true, "findings", summary.findings, "What an operator should know, worst first.");
+  fields.add_defaulted("verdict", summary.verdict, "Whether the load is held.");
+  fields.add_defaulted("findings", summary.findings, "What an operator should know, worst first.");
   declare_traffic(fields, summary);
   fields.add("time_spent_s", summary.time_spent,
              "The mean latency in parts, along each message's slowest branch.");
@@ -184,9 +176,10 @@ void declare(Fields& fields, Summary& summary) {
   fields.add_if_any("peak", summary.peak, "The bottleneck of the busiest stretch of the run.");
   fields.add_if_any("slo", summary.slo, "The scenario's limits, if it has any.");
   fields.add("events", summary.events, "Each event that began during the run.");
-  fields.add_if(true, "phases", summary.phases,
-                "The run after its warm-up, cut wherever an event starts or ends. Empty without "
-                "events.");
+  fields.add_defaulted(
+      "phases", summary.phases,
+      "The run after its warm-up, cut wherever an event starts or ends. Empty without "
+      "events.");
   fields.add("sources", summary.sources, "Each spout and stream.");
   fields.add_if_any("cassandra", summary.cassandra,
                     "The ring, if there is one. Counts cover the whole run, and the first five "
@@ -205,7 +198,6 @@ void declare(Fields& fields, Summary& summary) {
   fields.add("costs", summary.costs, "Each cost that the run used.");
   fields.add("provenance", summary.provenance,
              "Outside this, the same scenario, profiles and seed give the same summary.");
-  if (fields.reading() && !summary.peak) summary.verdict = verdict_from_totals(summary);
 }
 
 }  // namespace spillway

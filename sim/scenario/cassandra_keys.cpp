@@ -68,9 +68,8 @@ void declare_cassandra_costs(Keys& keys, Spec& spec) {
   keys.optional("memtable_row_overhead", costs.memtable_row_overhead,
                 "Further memory for each row in a memtable.");
   declare_process_costs(keys, costs);
-  keys.optional(
-      "coordinators", spec.coordinators,
-      "The former place of `cassandra.coordinators`. It counts only if that key is not given.");
+  keys.optional("coordinators", spec.coordinators,
+                "The default of `cassandra.coordinators`, for a profile whose fit depends on it.");
   keys.field().resolved.erase("coordinators");
 }
 
@@ -152,7 +151,7 @@ void declare_ring(Keys& keys, Spec& spec) {
   keys.optional("coordinators", spec.coordinators,
                 "If not 0, clients take turns among only this many nodes of their datacenter, "
                 "whatever `routing` says.");
-  // Left out, it lets the former key work on a resolved scenario too.
+  // Left out, it lets another profile's default apply to a resolved scenario.
   if (spec.coordinators == 0) keys.field().resolved.erase("coordinators");
 }
 

@@ -9,6 +9,7 @@
 #include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/settings.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
+#include "spillway/sim/scenario/upgrade.hpp"
 
 namespace spillway {
 namespace {
@@ -59,6 +60,7 @@ LoadedScenario load(Node document, const std::vector<std::string>& settings,
   Loading loading;
   loading.scenario.name = file.stem();
   apply_settings(document, settings, loading);
+  const std::vector<Problem> upgrades = upgrade_scenario(document);
 
   Field root(loading, &document, "");
   Keys::read(root, [&](Keys& keys) { declare_scenario(keys, loading.scenario); });
@@ -71,6 +73,7 @@ LoadedScenario load(Node document, const std::vector<std::string>& settings,
   if (loading.scenario.arion) default_arion_models(loading.scenario, root.resolved);
   root.attempt([&] { warn_outside_fitted_ranges(loading, root.resolved); });
   loading.scenario.warnings = loading.warnings();
+  std::ranges::copy(upgrades, std::back_inserter(loading.scenario.warnings));
 
   root.resolved.erase("plan");
   root.resolved.erase("sweep");

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "spillway/sim/scenario/sections.hpp"
-#include "spillway/sim/scenario/settings.hpp"
 #include "spillway/sim/scenario/table_keys.hpp"
+#include "spillway/sim/scenario/upgrade.hpp"
 
 namespace spillway {
 namespace {
@@ -165,35 +165,20 @@ void order_by_flow(StormSpec& storm) {
   std::ranges::stable_sort(storm.bolts, {}, [&](const BoltSpec& bolt) { return depth[bolt.name]; });
 }
 
-/// Whether a release up to 0.2 resolved this section. Those wrote out every cost, and had no
-/// `tcp_timeout`, which later ones always write.
-bool resolved_by_an_old_release(const Keys& keys) {
-  const Node* base = find_key(keys.field().node(), "costs.extends");
-  return base != nullptr && base->text == "none" &&
-         find_key(keys.field().node(), "costs.tuple_cpu.origin") != nullptr &&
-         keys.given("codec_threads") && !keys.given("tcp_timeout");
-}
-
 /// WindowedBoltExecutor throws if a window's length and slide together pass the timeout.
-void check_windows(const Keys& keys, StormSpec& storm) {
+void check_windows(const Keys& keys, const StormSpec& storm) {
   if (!keys.field().reading().sound(keys.field().path_of("message_timeout"))) return;
   for (const BoltSpec& bolt : storm.bolts) {
     if (!bolt.window || 2 * *bolt.window <= storm.message_timeout) continue;
     const std::string key = "bolts." + bolt.name + ".window";
-    const Seconds least = 2 * *bolt.window;
     const std::string cause = fmt::format(
         "Storm refuses a window of over half of `message_timeout`, which is {}, as a tuple is "
-        "acked up to two windows after it arrives",
-        readable(storm.message_timeout));
-    const std::string advice = "; raise that to at least " + readable(least);
+        "acked up to two windows after it arrives; raise that to at least {}",
+        readable(storm.message_timeout), readable(2 * *bolt.window));
     if (storm.ackers == 0) {
-      keys.warn(key, cause + advice);  // The timeout then changes no result.
-    } else if (resolved_by_an_old_release(keys)) {
-      keys.warn(key, cause + "; this stored scenario runs with a timeout of " + readable(least));
-      storm.message_timeout = least;
-      keys.field().resolved.set("message_timeout", Node::scalar(exact_text(least)));
+      keys.warn(key, cause);  // The timeout then changes no result.
     } else {
-      keys.error(key, cause + advice);
+      keys.error(key, cause);
     }
   }
 }
@@ -253,7 +238,7 @@ void declare_storm(Keys& keys, StormSpec& storm) {
   keys.optional("bolts", storm.bolts, "The operators.", named(section(declare_bolt)));
   order_by_flow(storm);
   check_windows(keys, storm);
-  check_codecs(keys, storm, resolved_by_an_old_release(keys));
+  check_codecs(keys, storm, resolved_by_an_old_release(keys.field().node()));
 }
 
 }  // namespace spillway

@@ -1,0 +1,55 @@
+#include "spillway/sim/scenario/upgrade.hpp"
+
+#include <fmt/core.h>
+
+#include "spillway/io/text/values.hpp"
+#include "spillway/models/core/units.hpp"
+#include "spillway/sim/scenario/settings.hpp"
+
+namespace spillway {
+namespace {
+
+std::string text_under(const Node& section, std::string_view key) {
+  const Node* node = find_key(section, key);
+  return node == nullptr ? "" : node->text;
+}
+
+}  // namespace
+
+/// Releases up to 0.2 wrote out every cost, and had no `tcp_timeout`, which later ones always
+/// write. The file's `version` cannot tell, since it is 1 in all.
+bool resolved_by_an_old_release(const Node& storm) {
+  return text_under(storm, "costs.extends") == "none" &&
+         find_key(storm, "costs.tuple_cpu.origin") != nullptr &&
+         storm.find("codec_threads") != nullptr && storm.find("tcp_timeout") == nullptr;
+}
+
+std::vector<Problem> upgrade_scenario(Node& scenario) {
+  Node* storm = scenario.find("storm");
+  if (storm == nullptr || !resolved_by_an_old_release(*storm)) return {};
+  const Node* bolts = storm->find("bolts");
+  Node* timeout = storm->find("message_timeout");
+  if (bolts == nullptr || timeout == nullptr || text_under(*storm, "ackers") == "0") return {};
+
+  // Those releases ran a window that Storm refuses.
+  std::vector<Problem> warnings;
+  for (const Node& bolt : bolts->items) {
+    const Node* window = bolt.find("window");
+    if (window == nullptr) continue;
+    try {
+      const Seconds least = 2 * parse<Seconds>(window->text);
+      const auto written = parse<Seconds>(timeout->text);
+      if (least <= written) continue;
+      timeout->text = exact_text(least);
+      warnings.push_back({window->where("storm.bolts." + bolt.key + ".window"),
+                          fmt::format("Storm refuses a window of over half of `message_timeout`, "
+                                      "which is {}; this stored scenario runs with a timeout of {}",
+                                      readable(written), readable(least))});
+    } catch (const BadValue&) {
+      continue;  // Reading the scenario reports it.
+    }
+  }
+  return warnings;
+}
+
+}  // namespace spillway
