@@ -94,6 +94,13 @@ Node costs_of(const Fit& fit, const std::string& system, const Node& resolved) {
     if (!was_fitted(fit, parameter.unknown)) continue;
     cost.set("origin", Node::scalar("fitted"));
     cost.set("source", Node::scalar(data_of(fit) + "; " + certainty_text(fit, i)));
+    for (const char* of_an_earlier_fit : {"within_factor", "scaled_together"})
+      cost.erase(of_an_earlier_fit);
+    const std::optional<double> factor = within_factor(fit, i);
+    if (!factor) continue;
+    cost.set("within_factor", Node::scalar(fmt::format("{:.2f}", *factor)));
+    if (std::ranges::count(fit.parameters, parameter.unknown, &Parameter::unknown) > 1)
+      cost.set("scaled_together", Node::scalar("true"));
   }
   if (Node ranges = fitted_ranges(fit); !ranges.items.empty()) costs.set("fitted_over", ranges);
   return costs;

@@ -103,6 +103,13 @@ void warn_of_latencies(FitResult& result) {
 
 }  // namespace
 
+std::optional<double> within_factor(const Fit& fit, std::size_t parameter) {
+  const Certainty& certainty = fit.solution.certainties[fit.parameters[parameter].unknown];
+  if (certainty.has_effect && may_not_hold_at_capacity(fit, parameter))
+    return factor_below_capacity;
+  return certainty.determined() ? std::optional(certainty.within_factor) : std::nullopt;
+}
+
 std::string certainty_text(const Fit& fit, std::size_t parameter) {
   const std::size_t unknown = fit.parameters[parameter].unknown;
   const auto tied = std::ranges::count(fit.parameters, unknown, &Parameter::unknown);

@@ -11,7 +11,5 @@ constexpr double usual_error_after_a_fit = 1.25;
 /// Over four rows in five are within each of these two.
 constexpr double error_after_a_fit = 1.6;
 constexpr double error_without_a_fit = 3;
-/// Of a cost that was fitted with no saturated row.
-constexpr double error_below_capacity = 10;
 
 }  // namespace spillway::plan

@@ -17,20 +17,10 @@ std::string parent_key(const std::string& key) {
   return key.substr(0, key.rfind('.'));
 }
 
-/// As `spillway fit` writes it into a cost's source.
-std::optional<double> interval_of_fit(const CostOrigin& cost) {
-  constexpr std::string_view words = "within a factor of ";
-  if (cost.source.find("not determined at capacity") != std::string::npos)
-    return error_below_capacity;
-  const std::size_t at = cost.source.find(words);
-  if (cost.origin != "fitted" || at == std::string::npos) return std::nullopt;
-  return std::clamp(std::strtod(cost.source.c_str() + at + words.size(), nullptr), 1.0, 100.0);
-}
-
 /// A fit takes up the error of the costs that it leaves alone.
 double error_of_section(const Scenario& scenario, const std::string& section) {
   const bool fitted = std::ranges::any_of(scenario.cost_origins, [&](const CostOrigin& cost) {
-    return parent_key(cost.key) == section && interval_of_fit(cost);
+    return parent_key(cost.key) == section && cost.within_factor;
   });
   return fitted ? error_after_a_fit : error_without_a_fit;
 }
@@ -43,13 +33,13 @@ bool needs_a_range(const CostOrigin& cost) {
 
 void add_cost(const Scenario& scenario, const CostOrigin& cost, std::vector<Factor>& factors) {
   const std::string section = parent_key(cost.key);
-  const std::optional<double> interval = interval_of_fit(cost);
+  const std::optional<double> interval = cost.within_factor;
   const double reach =
       interval ? std::max(*interval, usual_error_after_a_fit) : error_of_section(scenario, section);
   const auto [value, unit] = split_unit(cost.value);
   const Input input{{cost.key, cost.key, std::string(unit), value / reach, value * reach, value},
                     interval ? Input::Basis::fit : Input::Basis::validation};
-  const bool alone = interval && !cost.source.ends_with("scaled together");
+  const bool alone = interval && !cost.scaled_together;
   const auto shared = std::ranges::find_if(factors, [&](const Factor& factor) {
     return !alone && factor.name == section && factor.inputs.front().basis == input.basis;
   });
@@ -162,7 +152,7 @@ double known_error(const Scenario& scenario) {
       worst = std::max(worst, error_of_section(scenario, parent_key(cost.key)));
   }
   for (const CostOrigin& cost : scenario.cost_origins) {
-    if (interval_of_fit(cost) == error_below_capacity) worst = error_below_capacity;
+    if (cost.within_factor >= factor_below_capacity) worst = factor_below_capacity;
   }
   return std::round((worst - 1) * 100) / 100;
 }

@@ -64,9 +64,10 @@ Listing origins(const Summary& summary) {
                       "A result is as good as its costs. Assumed ones come first: `spillway fit` "
                       "can fit them to runs on your cluster.",
                   .columns = {"Cost", "Value", "Origin", "Source"}};
-  for (const auto& [key, value, origin, source] : summary.costs) {
+  for (const CostOrigin& cost : summary.costs) {
     listing.rows.push_back(
-        {key, value, Cell(origin, origin == "assumed" ? Tone::caution : Tone::good), source});
+        {cost.key, cost.value,
+         Cell(cost.origin, cost.origin == "assumed" ? Tone::caution : Tone::good), cost.source});
   }
   std::ranges::stable_partition(listing.rows,
                                 [](const auto& row) { return row[2].tone == Tone::caution; });

@@ -11,6 +11,7 @@
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/settings.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
+#include "spillway/sim/scenario/upgrade.hpp"
 
 namespace spillway {
 namespace {
@@ -26,11 +27,6 @@ constexpr auto absorbed_by_a_fit = std::to_array<std::string_view>(
     {"gc_cpu", "gc_cpu_per_byte", "gc_old_cpu_per_byte", "cpu_cv", "handover_cpu",
      "client_handover_cpu", "spin_cores", "poll_cpu", "bolt_park_period", "bolt_sleep",
      "transfer_sleep"});
-
-struct Provenance {
-  std::string origin = "assumed";
-  std::string source{no_profile};
-};
 
 /// A profile and those that it extends, laid over each other.
 class Layers {
@@ -58,7 +54,7 @@ class Layers {
   }
 
   Node values = Node::map();
-  std::map<std::string, Provenance> provenance;
+  std::map<std::string, CostOrigin> provenance;
   Node fitted_over = Node::map();
 
  private:
@@ -101,7 +97,7 @@ class Layers {
   }
 
   void add_cost(const Node& cost) {
-    Provenance& from = provenance[cost.key] = {.source = "set by the user"};
+    CostOrigin& from = provenance[cost.key] = {.origin = "assumed", .source = "set by the user"};
     const Node* value = cost.find("value");
     values.set(cost.key, value != nullptr ? *value : cost).key_mark = cost.key_mark;
     if (value == nullptr) return;
@@ -109,11 +105,14 @@ class Layers {
 
     Node labels = cost;
     labels.erase("value");
+    upgrade_cost(labels);
     Field entry(field_.reading(), &labels, field_.path_of(cost.key));
     Keys::read(entry, [&](Keys& keys) {
       keys.required("origin", from.origin, "",
                     one_word_of({"measured", "fitted", "documented", "assumed"}));
       keys.optional("source", from.source, "");
+      keys.optional("within_factor", from.within_factor, "").between(1.0, widest_factor);
+      keys.optional("scaled_together", from.scaled_together, "");
     });
   }
 
@@ -143,17 +142,21 @@ Node with_provenance(const Field& field, const Node& costs, Layers& layers) {
   Node resolved = Node::map();
   resolved.set("extends", Node::scalar("none"));
   for (const Node& cost : costs.items) {
-    const Provenance& from = layers.provenance[cost.key];
+    const CostOrigin unlisted{.origin = "assumed", .source = std::string(no_profile)};
+    CostOrigin& from = layers.provenance.try_emplace(cost.key, unlisted).first->second;
     Node& entry = resolved.set(cost.key, Node::map());
     entry.set("value", cost);
     entry.set("origin", Node::scalar(from.origin));
     entry.set("source", Node::scalar(from.source));
+    if (from.within_factor)
+      entry.set("within_factor", Node::scalar(exact_text(*from.within_factor)));
+    if (from.scaled_together) entry.set("scaled_together", Node::scalar("true"));
     // What no profile switches on plays no part in the run.
     if (from.source == no_profile && cost.text.find_first_of("123456789") == std::string::npos)
       continue;
-    Loading::of(field).scenario.cost_origins.push_back(
-        {field.path_of(cost.key), cost.is_scalar() ? cost.text : to_flow_yaml(cost), from.origin,
-         from.source});
+    from.key = field.path_of(cost.key);
+    from.value = cost.is_scalar() ? cost.text : to_flow_yaml(cost);
+    Loading::of(field).scenario.cost_origins.push_back(from);
   }
   if (!layers.fitted_over.items.empty()) resolved.set("fitted_over", layers.fitted_over);
   return resolved;

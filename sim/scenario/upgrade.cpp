@@ -1,9 +1,13 @@
 #include "spillway/sim/scenario/upgrade.hpp"
 
+#include <algorithm>
+#include <cstdlib>
+
 #include <fmt/core.h>
 
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/units.hpp"
+#include "spillway/sim/scenario/cost_origin.hpp"
 #include "spillway/sim/scenario/settings.hpp"
 
 namespace spillway {
@@ -50,6 +54,22 @@ std::vector<Problem> upgrade_scenario(Node& scenario) {
     }
   }
   return warnings;
+}
+
+/// Releases up to 0.2 gave a fit's range only in words.
+void upgrade_cost(Node& cost) {
+  if (text_under(cost, "origin") != "fitted" || cost.find("within_factor") != nullptr) return;
+  constexpr std::string_view words = "within a factor of ";
+  const std::string source = text_under(cost, "source");
+  double factor = factor_below_capacity;
+  if (const std::size_t at = source.find(words); at != std::string::npos) {
+    factor = std::strtod(source.c_str() + at + words.size(), nullptr);
+  } else if (source.find("not determined at capacity") == std::string::npos) {
+    return;
+  }
+  factor = factor >= 1 ? std::min(factor, widest_factor) : 1;
+  cost.set("within_factor", Node::scalar(exact_text(factor)));
+  if (source.ends_with("scaled together")) cost.set("scaled_together", Node::scalar("true"));
 }
 
 }  // namespace spillway

@@ -14,4 +14,7 @@ namespace spillway {
 /// Returns a warning for each change that alters the run.
 [[nodiscard]] std::vector<Problem> upgrade_scenario(Node& scenario);
 
+/// One cost of a profile, or of a resolved scenario.
+void upgrade_cost(Node& cost);
+
 }  // namespace spillway

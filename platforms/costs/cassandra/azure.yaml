@@ -9,15 +9,18 @@ client_cpu:
   value: 8.422us
   origin: fitted
   source: 4 rows of azure.csv; within a factor of 1.10
+  within_factor: 1.10
 client_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 client_delay:
   value: 1.228ms
   origin: fitted
   source: 4 rows of azure.csv; within a factor of 1.41
+  within_factor: 1.41
 client_delay_cv:
   value: 1.064
   origin: fitted
   source: 4 rows of azure.csv; within a factor of 1.77
+  within_factor: 1.77
 network_thread_cpu: {value: 0s, origin: assumed, source: in no profile}
 network_thread_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 network_thread_per_replica: {value: 0, origin: assumed, source: in no profile}
@@ -31,13 +34,18 @@ internode_cpu_per_byte:
   value: 3ns/B
   origin: assumed
   source: a share of the fitted total for a byte
-wake_delay: {value: 1266us, origin: fitted, source: 4 rows of azure.csv; within a factor of 1.88}
+wake_delay:
+  value: 1266us
+  origin: fitted
+  source: 4 rows of azure.csv; within a factor of 1.88
+  within_factor: 1.88
 wake_delay_cv: {value: 5, origin: assumed, source: a long tail whose shape the rows leave open}
 mutation_cpu: {value: 37us, origin: fitted, source: Netflix's 48 nodes}
 mutation_cpu_per_byte:
   value: 54.52ns/B
   origin: fitted
   source: 4 rows of azure.csv; within a factor of 1.24
+  within_factor: 1.24
 partition_cpu: {value: 15us, origin: assumed, source: a share of the fitted total for a write}
 partition_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 read_cpu: {value: 80us, origin: assumed, source: no reads were checked against a real cluster}

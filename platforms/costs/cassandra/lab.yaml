@@ -17,6 +17,8 @@ coordinator_cpu:
   value: 9.16us
   origin: fitted
   source: 5 rows of lab-cassandra.csv; within a factor of 1.32, as one of 3 scaled together
+  within_factor: 1.32
+  scaled_together: true
 coordinator_cpu_per_byte:
   value: 5ns/B
   origin: assumed
@@ -32,6 +34,8 @@ mutation_cpu:
   value: 7.046us
   origin: fitted
   source: 5 rows of lab-cassandra.csv; within a factor of 1.32, as one of 3 scaled together
+  within_factor: 1.32
+  scaled_together: true
 mutation_cpu_per_byte:
   value: 0.3984ns/B
   origin: fitted
@@ -40,6 +44,8 @@ partition_cpu:
   value: 10.57us
   origin: fitted
   source: 5 rows of lab-cassandra.csv; within a factor of 1.32, as one of 3 scaled together
+  within_factor: 1.32
+  scaled_together: true
 partition_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 read_cpu:
   value: 97us

@@ -25,6 +25,7 @@ mutation_cpu:
   value: 35.38us
   origin: fitted
   source: 1 row of netflix.csv; within a factor of 1.16
+  within_factor: 1.16
 mutation_cpu_per_byte: {value: 60ns/B, origin: assumed, source: about what the Azure rows give}
 partition_cpu: {value: 15us, origin: assumed, source: a share of the fitted total for a write}
 partition_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}

@@ -7,26 +7,38 @@ tuple_cpu:
   value: 2335ns
   origin: fitted
   source: 2 rows of wordcount.csv; within a factor of 1.05, as one of 3 scaled together
+  within_factor: 1.05
+  scaled_together: true
 wakeup_cpu:
   value: 7.693us
   origin: fitted
   source: 2 rows of wordcount.csv; within a factor of 1.13, as one of 3 scaled together
+  within_factor: 1.13
+  scaled_together: true
 serialize_cpu:
   value: 9.253us
   origin: fitted
   source: 2 rows of wordcount.csv; within a factor of 1.05, as one of 3 scaled together
+  within_factor: 1.05
+  scaled_together: true
 serialize_cpu_per_byte:
   value: 3.172ns/B
   origin: fitted
   source: 2 rows of wordcount.csv; within a factor of 1.05, as one of 3 scaled together
+  within_factor: 1.05
+  scaled_together: true
 network_cpu:
   value: 3.782us
   origin: fitted
   source: 2 rows of wordcount.csv; within a factor of 1.13, as one of 3 scaled together
+  within_factor: 1.13
+  scaled_together: true
 network_cpu_per_byte:
   value: 0.08334ns/B
   origin: fitted
   source: 2 rows of wordcount.csv; within a factor of 1.13, as one of 3 scaled together
+  within_factor: 1.13
+  scaled_together: true
 tuple_header:
   value: 30B
   origin: documented

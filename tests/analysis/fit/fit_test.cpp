@@ -159,6 +159,10 @@ TEST_F(FitCommand, VouchesForCapacityOnlyIfARowWasSaturated) {
     EXPECT_EQ(result.parameters.at(0).determined, saturated) << row;
     for (const std::string& text : {finished.err, read_file(folder_.path() / "costs.yaml")})
       EXPECT_EQ(text.find("cannot tell capacity") == std::string::npos, saturated) << row;
+    const Node cost = *read_yaml(folder_.path() / "costs.yaml").find("mutation_cpu");
+    ASSERT_NE(cost.find("within_factor"), nullptr) << row;
+    EXPECT_EQ(std::stod(cost.find("within_factor")->text) == factor_below_capacity, !saturated)
+        << row;
   }
 }
 

@@ -83,8 +83,7 @@ TEST(Sensitivity, OfAClosedLoopIsThatOfItsThroughput) {
 
 TEST(Ranges, ComeFromTheFitOrFromTheValidation) {
   const std::vector<Factor> factors = factors_of(uncertain_question(
-      {"uncertain=null",
-       "storm.costs.tuple_cpu={value: 6us, origin: fitted, source: within a factor of 1.5}",
+      {"uncertain=null", "storm.costs.tuple_cpu={value: 6us, origin: fitted, within_factor: 1.5}",
        "storm.costs.wakeup_cpu=16us", "storm.costs.tuple_header=16B",
        "storm.costs.network_cpu={value: 1us, origin: measured}"}));
   ASSERT_EQ(factors.size(), 2);

@@ -154,6 +154,22 @@ cassandra:
               HasSubstr("needs a newer Spillway"));
 }
 
+TEST(Costs, KeepTheirRangeAsANumberWhichOldProfilesGaveInWords) {
+  const auto cost_with = [](const std::string& labels) {
+    const std::string key = "cassandra.costs.mutation_cpu";
+    return origin_of(with({key + "={value: 7us, origin: fitted, " + labels + "}"}), key);
+  };
+  EXPECT_EQ(cost_with("source: within a factor of 3, within_factor: 1.4").within_factor, 1.4);
+  EXPECT_EQ(cost_with("source: runs.csv").within_factor, std::nullopt);
+  EXPECT_EQ(cost_with("source: not determined at capacity").within_factor, 10);
+  const CostOrigin old =
+      cost_with("source: 'within a factor of 1.32, as one of 3 scaled together'");
+  EXPECT_EQ(old.within_factor, 1.32);
+  EXPECT_TRUE(old.scaled_together);
+  EXPECT_THAT(testing::refusal_of([&] { return cost_with("within_factor: 0.5"); }),
+              HasSubstr("within_factor"));
+}
+
 TEST(Payloads, BorrowARatioAtAnotherSize) {
   const Scenario scenario =
       with({"payloads={page: {profile: web-pages}, part: {size: 2kB, like: web-pages}, raw: {size: "
