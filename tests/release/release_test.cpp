@@ -148,9 +148,7 @@ class FirstRelease : public Stored {};
 TEST_P(FirstRelease, WhatItStoredStillCountsAsOurs) {
   fs::create_directory_symlink("stored", folder() / "OUT");
   const std::string commands = read_file(folder() / "commands.txt");
-  // A plan that finds no cluster still writes its folder.
-  for (const std::string_view command : split(trimmed(commands), '\n'))
-    output_of(fmt::format("{{ {} || [ $? = 3 ]; }}", command));
+  for (const std::string_view command : split(trimmed(commands), '\n')) output_of(command);
 }
 
 TEST_P(FirstRelease, ProfilesCostsAndModelsLoad) {
