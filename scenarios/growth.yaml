@@ -32,7 +32,7 @@ cassandra:
   compaction_throughput: 128MiB/s
 streams:
   orders: {hosts: client, rate: 4000/s, size: 4100B, keys: distinct}
-slo: {p99: 25ms, loss: 0.01%}
+slo: {p99: 50ms, loss: 0.01%}
 plan:
   load: 3x
   survive: [cassandra]

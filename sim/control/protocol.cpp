@@ -60,7 +60,7 @@ static void declare(Fields& fields, Report& report) {
 
 static void declare(Fields& fields, Order& order) {
   fields.add("codec", order.choice.codec, "One of the setup's `codecs`.");
-  fields.add_if(true, "above_bytes", order.choice.above, "Smaller tuples are sent as they are.");
+  fields.add_defaulted("above_bytes", order.choice.above, "Smaller tuples are sent as they are.");
   fields.add_if_any("edge", order.edge, "A place in the setup's `edges`; by default all.");
 }
 
@@ -139,8 +139,8 @@ static void declare(Fields& fields, Observation& seen) {
 
 static void declare(Fields& fields, RouteOrder& order) {
   fields.add("stream", order.stream, "Its name.");
-  fields.add_if(true, "server", order.route.server, "0 is the home ring.");
-  fields.add_if(true, "substreams", order.route.substreams, "The clients that it is split over.");
+  fields.add_defaulted("server", order.route.server, "0 is the home ring.");
+  fields.add_defaulted("substreams", order.route.substreams, "The clients that it is split over.");
 }
 
 static void declare(Fields& fields, ScaleOrder& order) {
@@ -156,15 +156,15 @@ static void declare(Fields& fields, ShedOrder& order) {
 
 static void declare(Fields& fields, Orders& orders) {
   int format = protocol_format;
-  fields.add_if(true, "format", format, "The version that the controller speaks.");
+  fields.add_defaulted("format", format, "The version that the controller speaks.");
   if (format != protocol_format) {
     fields.refuse(fmt::format("it speaks format {}, and this is {}", format, protocol_format));
   }
-  fields.add_if(true, "codecs", orders.codecs, "For edges.");
-  fields.add_if(true, "routes", orders.routes, "For streams.");
-  fields.add_if(true, "scale", orders.scale, "For components.");
-  fields.add_if(true, "shed", orders.shed, "For sources.");
-  fields.add_if(true, "decisions", orders.decisions, "For decisions.jsonl.");
+  fields.add_defaulted("codecs", orders.codecs, "For edges.");
+  fields.add_defaulted("routes", orders.routes, "For streams.");
+  fields.add_defaulted("scale", orders.scale, "For components.");
+  fields.add_defaulted("shed", orders.shed, "For sources.");
+  fields.add_defaulted("decisions", orders.decisions, "For decisions.jsonl.");
 }
 
 /// A misspelt order would otherwise do nothing, in silence.

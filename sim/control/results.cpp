@@ -24,15 +24,17 @@ void declare(Fields& fields, DiscoResults& disco) {
              Unit::fraction);
   fields.add("false_positives", disco.false_positives, "Normal frames judged abnormal.");
   fields.add("false_negatives", disco.false_negatives, "Abnormal frames judged normal.");
-  fields.add_if(true, "utility", disco.utility,
-                "DIsCO's Eq. 2 over the whole run, with throughput as a share of the load. Null "
-                "under `rate: max`, where a sweep scales it by the best of its runs.");
-  fields.add_if(true, "weight", disco.weight, "Of throughput in that utility.");
+  fields.add_defaulted(
+      "utility", disco.utility,
+      "DIsCO's Eq. 2 over the whole run, with throughput as a share of the load. Null "
+      "under `rate: max`, where a sweep scales it by the best of its runs.");
+  fields.add_defaulted("weight", disco.weight, "Of throughput in that utility.");
   fields.add_if_any("compressed", disco.compressed, "Tuples that a codec acted on.");
-  fields.add_if(true, "profiling_time_s", disco.profiling_time, "The time spent in those rounds.");
-  fields.add_if(true, "time_lost_s", disco.time_lost,
-                "That time, less what each round's winner would have needed for the same tuples. A "
-                "round that kept up with the load loses none.");
+  fields.add_defaulted("profiling_time_s", disco.profiling_time, "The time spent in those rounds.");
+  fields.add_defaulted(
+      "time_lost_s", disco.time_lost,
+      "That time, less what each round's winner would have needed for the same tuples. A "
+      "round that kept up with the load loses none.");
 }
 
 void declare(Fields& fields, AddedResults& added) {
@@ -58,11 +60,12 @@ void declare(Fields& fields, ArionResults& arion) {
   fields.add("extra_servers", arion.most_servers, "The most additional servers at one time.");
   fields.add("extra_server_time_s", arion.server_time,
              "Their total time, from each order to start until the last stream left.");
-  fields.add_if(true, "rows_at_fewer_replicas", arion.rows_at_fewer_replicas,
-                "Rows acknowledged by servers that keep fewer replicas than the ring.");
+  fields.add_defaulted("rows_at_fewer_replicas", arion.rows_at_fewer_replicas,
+                       "Rows acknowledged by servers that keep fewer replicas than the ring.");
   fields.add_if_any("fewest_replicas", arion.fewest_replicas, "The fewest that any of those has.");
-  fields.add_if(true, "rows_lost", arion.rows_lost,
-                "Acknowledged rows whose every replica is on a spare host that is down for good.");
+  fields.add_defaulted(
+      "rows_lost", arion.rows_lost,
+      "Acknowledged rows whose every replica is on a spare host that is down for good.");
 }
 
 void declare(Fields& fields, Decision& decision) {

@@ -16,6 +16,27 @@ namespace {
 /// The first sync has only a part of a period's rows, and a lag takes a few more to build up.
 constexpr double cycles_to_feel_a_regime = 6;
 
+/// A collection that happens to fall in the run must be well under its slowest hundredth.
+constexpr double pauses_to_dilute_one = 400;
+constexpr Seconds longest_run_for_pauses = seconds(1800);
+
+/// About the longest of the ring's collections, which copy a full memtable while they share the
+/// cores with the regime's work.
+Seconds longest_pause(const Scenario& scenario) {
+  const CassandraSpec& ring = *scenario.cassandra;
+  Seconds longest;
+  for (const HostSpec* host : scenario.platform.hosts_in(ring.hosts)) {
+    const Bytes space = ring.memtable_heap_space.value_or(
+        cassandra::default_memtable_space(ring.heap_on(host->memory)));
+    const Bytes memtable = cassandra::flush_threshold(space, ring.memtable_flush_writers);
+    const Seconds work = ring.costs.gc.cpu + ring.costs.gc.cpu_per_byte * memtable;
+    const double threads = std::min(ring.gc_threads.value_or(host->cores), host->cores);
+    const double share = std::min(1.0, host->cores / (threads + ring.aged->compactions + 1));
+    longest = std::max(longest, work / (host->speed * threads * share));
+  }
+  return longest;
+}
+
 bool is_of_host(const ResourceUse& use, const std::string& host) {
   return use.name.starts_with(host + "/");
 }
@@ -51,8 +72,10 @@ bool could_be_felt(const Scenario& scenario, const Summary& summary) {
   });
 }
 
-/// The stretch around the run's peak, with the faults of the ring that are in force at its end.
-Scenario steady_peak_of(Scenario scenario) {
+/// The stretch around the run's peak, on the aged ring, with the faults of the ring that are in
+/// force at its end.
+Scenario aged_peak_of(Scenario scenario, const cassandra::Regime& regime) {
+  scenario.cassandra->aged = regime;
   const auto ring = scenario.platform.hosts_in(scenario.cassandra->hosts);
   std::erase_if(scenario.events, [&](const Event& event) {
     const auto in_ring = [&](const HostSpec* host) { return std::ranges::count(ring, host) > 0; };
@@ -108,8 +131,10 @@ Finding will_not_last(const Scenario& aged, const Summary& run, Seconds end_of_r
 }  // namespace
 
 Seconds time_to_feel_a_regime(const Scenario& scenario) {
-  const Seconds sync = scenario.cassandra.value_or(CassandraSpec()).commitlog_sync_period;
-  return std::max(sync, scenario.longest_cycle()) * cycles_to_feel_a_regime;
+  const Seconds cycle =
+      std::max(scenario.cassandra->commitlog_sync_period, scenario.longest_cycle());
+  return std::max(cycle * cycles_to_feel_a_regime,
+                  std::min(longest_pause(scenario) * pauses_to_dilute_one, longest_run_for_pauses));
 }
 
 std::string describe(const cassandra::Regime& regime) {
@@ -129,9 +154,9 @@ void look_ahead(const Scenario& scenario, Summary& summary, const Progress& prog
       !could_be_felt(scenario, summary)) {
     return;
   }
-  const Scenario young = steady_peak_of(scenario);
-  Scenario aged = young;
-  aged.cassandra->aged = summary.cassandra->hardest_regime;
+  const Scenario aged = aged_peak_of(scenario, *summary.cassandra->hardest_regime);
+  Scenario young = aged;
+  young.cassandra->aged.reset();
   const Summary later = simulate(aged, progress).summary;
   if (later.partial || (is_held(later) && !misses_a_limit_on_messages(later))) return;
 

@@ -10,8 +10,8 @@
 
 namespace spillway {
 
-/// The least that a run on an aged ring measures: several syncs of the commit log, and several of
-/// traffic's own cycles.
+/// The least that a run on an aged ring measures: several syncs of the commit log, several of
+/// traffic's own cycles, and enough that one collection does not set its p99.
 [[nodiscard]] Seconds time_to_feel_a_regime(const Scenario& scenario);
 
 /// As in "with a flush and 2 compactions under way, and reads that look in 12 SSTables".

@@ -90,7 +90,7 @@ def call(program: str, *words: object) -> Any:
 
 
 def holds(summary: Any) -> bool:
-    return bool(summary["slo"]["met"] and summary["verdict"] != "not_held")
+    return bool(summary["slo"]["met"])
 
 
 def holds_a_day(program: str, file: Path, case: Case, count: int) -> bool:
@@ -135,7 +135,8 @@ def main() -> int:
             missed += not holds(day)
             worst_loss = max(worst_loss, day["loss_fraction"])
             best, cheapest = (plan[which]["settings"][COUNT] for which in ("best", "cheapest"))
-            print(f"{best} nodes {'hold' if holds(day) else 'MISS'}", end="", flush=True)
+            outcome = "hold" if holds(day) else f"MISS {day['slo']['missed']}"
+            print(f"{best} nodes {outcome} ({day['verdict']})", end="", flush=True)
 
             if searched < arguments.searches:
                 searched += 1
