@@ -20,6 +20,7 @@ Background::Background(Context& context, Host& host, std::function<bool()> traff
                                 mebibytes(256))),
       traffic_uses_disk_(std::move(traffic_uses_disk)) {
   host.on_crash(existence_.guard([this] {
+    computing_ = 0;
     for (Running& running : running_) running.rest.cancel();
   }));
   host.on_recovery(existence_.guard([this] {
@@ -65,9 +66,12 @@ void Background::read_chunk(Handle running) {
 
 void Background::compute_chunk(Handle running, Seconds not_before) {
   if (running->job.cpu <= Seconds()) return write_chunk(running, not_before);
-  host_.compute(running->job.cpu * running->chunk,
-                existence_.guard([=, this] { write_chunk(running, not_before); }),
-                Lane::background);
+  ++computing_;
+  const auto computed = [=, this] {
+    --computing_;
+    write_chunk(running, not_before);
+  };
+  host_.compute(running->job.cpu * running->chunk, existence_.guard(computed), Lane::background);
 }
 
 void Background::write_chunk(Handle running, Seconds not_before) {

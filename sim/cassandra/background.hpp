@@ -41,6 +41,8 @@ class Background {
   void start(Job job);
   /// Whether a job is running on cores or a disk that traffic uses too.
   [[nodiscard]] bool shares_with_traffic() const;
+  /// The jobs that are on the cores at this moment.
+  [[nodiscard]] int computing() const { return computing_; }
 
  private:
   struct Running {
@@ -66,6 +68,7 @@ class Background {
   Bytes largest_chunk_;
   std::function<bool()> traffic_uses_disk_;
   std::list<Running> running_;
+  int computing_ = 0;
   Lifetime existence_;
 };
 

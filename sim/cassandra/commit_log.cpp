@@ -39,6 +39,10 @@ void CommitLog::append(Bytes size, Callback done) {
   sync_batch();
 }
 
+Seconds CommitLog::time_for_a_sync() const {
+  return spec_.commitlog_sync_period * (periods_of_lag_allowed - 1);
+}
+
 void CommitLog::sync_periodically() {
   const Seconds period = spec_.commitlog_sync_period;
   overdue_.set(last_sync_began_ + period * periods_of_lag_allowed, [this] { set_lagging(true); });

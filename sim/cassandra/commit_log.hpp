@@ -20,6 +20,8 @@ class CommitLog {
   void write_behind(Bytes size) { appended_.add(size.value()); }
   /// Whether periodic syncs are so far behind that writes must wait.
   [[nodiscard]] bool lagging() const { return lagging_; }
+  /// How long a periodic sync may take before writes must wait.
+  [[nodiscard]] Seconds time_for_a_sync() const;
   /// Of a periodic log.
   [[nodiscard]] Seconds next_sync() const { return last_sync_began_ + spec_.commitlog_sync_period; }
   [[nodiscard]] Bytes unsynced() const { return Bytes(appended_.value() - synced_); }

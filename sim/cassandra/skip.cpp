@@ -71,9 +71,7 @@ class SkippableRings final : public Skippable {
       room.push_back(storage.cache().room().value());
       room.push_back((disk.size - storage.disk_used()).value());
       // A jump's rows reach the commit log in one lump, which must not hold anything up.
-      const Bytes lump = storage.traffic_uses_disk()
-                             ? Bytes()
-                             : disk.write * node.context.spec.commitlog_sync_period / 4;
+      const Bytes lump = storage.traffic_uses_disk() ? Bytes() : storage.largest_safe_sync();
       room.push_back((lump - storage.commit_log().unsynced()).value());
     });
   }

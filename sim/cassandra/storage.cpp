@@ -31,6 +31,7 @@ Storage::Storage(Context& context, Host& host, Process& process)
       written_in_warmup_(context.tables.size()) {
   process.on_death([this] { blocked_writers_.clear(); });
   process.collector().watch([this] { return memtables_.memory(); });
+  process.collector().count_long_jobs_with([this] { return background_.computing(); });
 }
 
 template <class Write>
@@ -116,6 +117,12 @@ Bytes Storage::logged_size(const Row& row) const {
 bool Storage::traffic_uses_disk() const {
   return context_.spec.commitlog_sync == CassandraSpec::CommitLogSync::batch ||
          cache_.miss_share(tables_.size_read()) > 0;
+}
+
+Bytes Storage::largest_safe_sync() const {
+  const CassandraSpec& spec = context_.spec;
+  return host_.spec().disk.write * commit_log_.time_for_a_sync() /
+         (1 + spec.memtable_flush_writers + spec.concurrent_compactors);
 }
 
 Bytes Storage::disk_used() const {

@@ -58,6 +58,8 @@ class Storage {
   }
   /// Whether any request waits for the disk.
   [[nodiscard]] bool traffic_uses_disk() const;
+  /// The most that the commit log can sync in time, beside every flush and compaction.
+  [[nodiscard]] Bytes largest_safe_sync() const;
   [[nodiscard]] Bytes hints_held() const {
     return Bytes(hints_written_.value()) - hints_forgotten_;
   }

@@ -89,9 +89,13 @@ LifeToken Collector::stand_still(Seconds work) {
   const auto thread_done = [this] {
     if (--threads_running_ == 0) end_pause();
   };
+  // A job on the cores cannot be stopped, so the pause asks for as much less as those will take.
+  const double cores = host_->spec().cores;
+  const double share =
+      std::max<double>(cores, threads()) / std::max<double>(cores, threads() + long_jobs_());
   for (int thread = 0; thread < threads(); ++thread) {
     ++threads_running_;
-    host_->compute(work / threads(), life_.guard(thread_done), Lane::background);
+    host_->compute(work * share / threads(), life_.guard(thread_done), Lane::background);
   }
   return pause_.token();
 }

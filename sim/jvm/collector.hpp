@@ -28,6 +28,8 @@ class Collector {
 
   /// Says how to find what the process holds, beside the floor.
   void watch(Function<Bytes()> held) { held_ = std::move(held); }
+  /// Says how many of the process's threads are in long jobs on the cores, which a pause stops too.
+  void count_long_jobs_with(Function<int()> count) { long_jobs_ = std::move(count); }
   /// Replaces collections with pauses on a fixed schedule.
   void pause_regularly(Seconds first, Seconds every, Seconds duration);
 
@@ -87,6 +89,7 @@ class Collector {
   Settings settings_;
   Callback out_of_memory_;
   Function<Bytes()> held_ = [] { return Bytes(); };
+  Function<int()> long_jobs_ = [] { return 0; };
   bool collects_;
   std::optional<Schedule> schedule_;
 

@@ -20,8 +20,7 @@ constexpr double cycles_to_feel_a_regime = 6;
 constexpr double pauses_to_dilute_one = 400;
 constexpr Seconds longest_run_for_pauses = seconds(1800);
 
-/// About the longest of the ring's collections, which copy a full memtable while they share the
-/// cores with the regime's work.
+/// About the longest of the ring's collections, which copy a full memtable.
 Seconds longest_pause(const Scenario& scenario) {
   const CassandraSpec& ring = *scenario.cassandra;
   Seconds longest;
@@ -31,8 +30,7 @@ Seconds longest_pause(const Scenario& scenario) {
     const Bytes memtable = cassandra::flush_threshold(space, ring.memtable_flush_writers);
     const Seconds work = ring.costs.gc.cpu + ring.costs.gc.cpu_per_byte * memtable;
     const double threads = std::min(ring.gc_threads.value_or(host->cores), host->cores);
-    const double share = std::min(1.0, host->cores / (threads + ring.aged->compactions + 1));
-    longest = std::max(longest, work / (host->speed * threads * share));
+    longest = std::max(longest, work / (host->speed * threads));
   }
   return longest;
 }

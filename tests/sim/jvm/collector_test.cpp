@@ -34,6 +34,15 @@ TEST(Collector, ItsThreadsShareThePauseUpToTheCores) {
   EXPECT_THAT(pause_with("16"), within(0.1, 0.050));
 }
 
+TEST(Collector, APauseIsNoLongerBesideTheCompactionsThatItStops) {
+  // Four flushes of 10 kB come in the first 4 s, and each compaction of them takes 40 s.
+  const PrintedRun run = run_node({a_pause_a_second, "platform.groups.ring.cores=1",
+                                   "cassandra.memtable_heap_space=30kB",
+                                   "cassandra.costs.compaction_cpu_per_byte=1ms/B"});
+  EXPECT_GE(figure(run, "/cassandra/pending_compactions"), 2);
+  EXPECT_THAT(gc(run, "time_fraction"), within(0.1, 0.2));
+}
+
 TEST(Collector, APauseGrowsWithWhatSurvives) {
   // Each cycle leaves 100 rows of 10 kB in the memtable.
   const PrintedRun run =
