@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 DAY_S = 86_400
+AFFORDABLE_S = 60
 LOSS_LIMIT = 1e-4
 COUNT = "platform.groups.ring.count"
 
@@ -82,8 +83,9 @@ def random_case(number: int) -> Case:
     return Case(about, scenario, counts, loses_a_rack)
 
 
-def call(program: str, *words: object) -> Any:
-    done = subprocess.run([program, *map(str, words), "--json"], capture_output=True, check=False)
+def call(program: str, *words: object, timeout: float | None = None) -> Any:
+    command = [program, *map(str, words), "--json"]
+    done = subprocess.run(command, capture_output=True, check=False, timeout=timeout)
     if done.returncode not in (0, 3):
         sys.exit(done.stderr.decode())
     return json.loads(done.stdout)
@@ -98,13 +100,25 @@ def holds_a_day(program: str, file: Path, case: Case, count: int) -> bool:
     settings = [f"--set={COUNT}={count}", "--seed=9000"]
     if case.loses_a_rack:
         settings.append("--set=events=[{at: 2s, hosts: ring/a, down: true}]")
-    for duration in (300, 2400, 14_400, DAY_S):
-        summary = call(program, "run", file, f"--set=duration={duration}s", *settings)
-        if summary["loss_fraction"] * duration > LOSS_LIMIT * DAY_S:
-            return False
-        if "disk" in summary["slo"]["missed"]:
-            return False
-    return holds(summary)
+    duration = 300
+    while True:
+        run = ("run", file, f"--set=duration={duration}s", *settings)
+        summary = call(program, *run, timeout=AFFORDABLE_S)
+        lost_too_much = summary["loss_fraction"] * duration > LOSS_LIMIT * DAY_S
+        if duration == DAY_S or lost_too_much or "disk" in summary["slo"]["missed"]:
+            return holds(summary) and duration == DAY_S
+        # A ring whose disks are full is slow to simulate, so stop when they have passed the limit.
+        until_full = summary["cassandra"]["disk_full_in_s"] or DAY_S
+        duration = min(8 * duration, duration + round(0.85 * until_full) + 60, DAY_S)
+
+
+def search(program: str, file: Path, case: Case, cheapest: int) -> str:
+    """Whether any ring that is over a fifth cheaper holds for a day."""
+    far_cheaper = [count for count in case.counts if count * 1.25 < cheapest]
+    try:
+        return "DEAR" if any(holds_a_day(program, file, case, n) for n in far_cheaper) else "fair"
+    except subprocess.TimeoutExpired:
+        return "too slow to search"
 
 
 def main() -> int:
@@ -139,13 +153,10 @@ def main() -> int:
             print(f"{best} nodes {outcome} ({day['verdict']})", end="", flush=True)
 
             if searched < arguments.searches:
-                searched += 1
-                far_cheaper = (count for count in case.counts if count * 1.25 < cheapest)
-                found = next(
-                    (n for n in far_cheaper if holds_a_day(arguments.program, file, case, n)), None
-                )
-                dear += found is not None
-                print(f"; the cheapest is {cheapest}", f"but {found} HOLD" if found else "", end="")
+                price = search(arguments.program, file, case, cheapest)
+                searched += price in ("fair", "DEAR")
+                dear += price == "DEAR"
+                print(f"; the cheapest is {cheapest}, which is {price}", end="")
             print(flush=True)
 
     print(f"{winners - missed} of {winners} winners hold, and the worst loses {worst_loss:.3%}.")
