@@ -1,12 +1,12 @@
 #include "spillway/analysis/plan/dominance.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "spillway/analysis/plan/lasting_load.hpp"
+#include "spillway/analysis/plan/prices.hpp"
 #include "spillway/models/core/formatting.hpp"
 
 namespace spillway::plan {
@@ -47,6 +47,20 @@ std::set<std::string> groups_of_no_help(const Scenario& scenario, const Summary&
   return in_ring(run.bottleneck) ? writer_groups : ring_groups;
 }
 
+Bytes room_of(const std::vector<HostSpec>& hosts) {
+  Bytes room;
+  for (const HostSpec& host : hosts) room += host.disk.size;
+  return room;
+}
+
+/// Compaction that lacks time or room keeps expired rows, which a larger ring may well purge.
+bool scales_with_room(const cassandra::Results& ring, const Question& question) {
+  const auto expires = [](const TableSpec& table) { return table.rules.ttl < Seconds::infinite(); };
+  const Seconds full_in = ring.disk_full_in.value_or(Seconds::infinite());
+  return std::ranges::none_of(question.as_written().cassandra->tables, expires) ||
+         (!ring.compaction_behind_in && full_in > question.terms().horizon);
+}
+
 }  // namespace
 
 void Dominance::learn(std::size_t point, double load, const Summary& run) {
@@ -54,24 +68,21 @@ void Dominance::learn(std::size_t point, double load, const Summary& run) {
   const std::optional<double> limit = question_.slo().disk;
   if (!limit || !run.cassandra || question_.as_written().arion) return;
   if (fate_by_disks(*run.cassandra, *limit, question_.terms().horizon).misses())
-    crowded_.push_back({point, load, *run.cassandra, disks_of(point, load)});
+    crowded_.push_back({point, load, *run.cassandra, ring_of(point, load)});
 }
 
-std::vector<Bytes> Dominance::disks_of(std::size_t point, double load) const {
+std::vector<HostSpec> Dominance::ring_of(std::size_t point, double load) const {
   const Scenario scenario = question_.scenario(point, load).scenario;
-  std::vector<Bytes> disks;
+  std::vector<HostSpec> hosts;
   for (const HostSpec* host : scenario.platform.hosts_in(scenario.cassandra->hosts))
-    disks.push_back(host->disk.size);
-  return disks;
+    hosts.push_back(*host);
+  return hosts;
 }
 
 std::optional<Fate> Dominance::settle_by_disks(std::size_t point, double load) const {
   if (crowded_.empty()) return std::nullopt;
   const Grid& grid = question_.grid();
-  const std::vector<Bytes> disks = disks_of(point, load);
-  const auto total = [](const std::vector<Bytes>& all) {
-    return std::accumulate(all.begin(), all.end(), Bytes());
-  };
+  const std::vector<HostSpec> hosts = ring_of(point, load);
   for (const CrowdedDisks& known : crowded_) {
     bool follows = load >= known.load;
     for (std::size_t axis = 0; follows && axis < grid.axes().size(); ++axis) {
@@ -80,9 +91,11 @@ std::optional<Fate> Dominance::settle_by_disks(std::size_t point, double load) c
     }
     const double limit = *question_.slo().disk;
     const Fate fate = fate_by_disks(known.ring, limit, question_.terms().horizon,
-                                    total(known.disks) / total(disks));
-    if (follows && (disks == known.disks || fate.disk_share > limit * most_luck_with_space))
-      return fate;
+                                    room_of(known.hosts) / room_of(hosts));
+    const bool same = std::ranges::equal(hosts, known.hosts, {}, machine_of, machine_of);
+    const bool far_too_small =
+        fate.disk_share > limit * most_luck_with_space && scales_with_room(known.ring, question_);
+    if (follows && (same || far_too_small)) return fate;
   }
   return std::nullopt;
 }

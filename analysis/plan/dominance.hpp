@@ -33,12 +33,12 @@ class Dominance {
     std::size_t point;
     double load;
     cassandra::Results ring;
-    std::vector<Bytes> disks;
+    std::vector<HostSpec> hosts;
   };
 
   void learn_overload(std::size_t point, double load, const Summary& run);
   [[nodiscard]] std::optional<Fate> settle_by_disks(std::size_t point, double load) const;
-  [[nodiscard]] std::vector<Bytes> disks_of(std::size_t point, double load) const;
+  [[nodiscard]] std::vector<HostSpec> ring_of(std::size_t point, double load) const;
 
   const Question& question_;
   std::vector<Overload> overloads_;

@@ -6,17 +6,13 @@
 #include <fmt/core.h>
 
 namespace spillway::plan {
-namespace {
 
-/// All that a host is paid for.
 std::string machine_of(const HostSpec& host) {
   const DiskSpec& disk = host.disk;
   return fmt::format("{} {} {} {} {} {} {} {} {}", host.cores, host.speed, host.memory.value(),
                      host.nic.value(), disk.size.value(), disk.read.value(), disk.write.value(),
                      disk.latency.value(), host.price_per_hour);
 }
-
-}  // namespace
 
 double hourly_cost(const Platform& platform) {
   double cost = 0;

@@ -10,6 +10,8 @@
 
 namespace spillway::plan {
 
+/// All that a host is paid for, as text that is equal for like hosts.
+[[nodiscard]] std::string machine_of(const HostSpec& host);
 [[nodiscard]] double hourly_cost(const Platform& platform);
 [[nodiscard]] std::vector<HostGroup> hardware_of(const Platform& platform);
 

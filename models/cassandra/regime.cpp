@@ -10,6 +10,7 @@ void Regime::include(const Regime& other) {
     busiest_table = other.busiest_table;
   }
   flushes = flushes || other.flushes;
+  contended = contended || other.contended;
   compactions = std::max(compactions, other.compactions);
   tables.resize(std::max(tables.size(), other.tables.size()));
   for (std::size_t i = 0; i < other.tables.size(); ++i) {

@@ -18,7 +18,8 @@ struct Regime {
   int compactions = 0;            ///< Under way at once.
   std::size_t busiest_table = 0;  ///< The one that grows fastest, whose files these work on.
   std::vector<Table> tables;
-  Seconds begins;  ///< How soon the first flush or compaction comes.
+  bool contended = false;  ///< Requests would compete with it for cores or the disk.
+  Seconds begins;          ///< How soon the first flush or compaction comes.
 
   /// Becomes the harder of the two in every respect.
   void include(const Regime& other);

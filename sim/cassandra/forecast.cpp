@@ -14,6 +14,8 @@ constexpr std::array forecast_days{0.0,  1 / 24.0, 0.25, 1.0,   2.0,   4.0,   7.
                                    30.0, 60.0,     90.0, 180.0, 365.0, 730.0, 1825.0, 3650.0};
 /// Compactors that compete with a commit log, two flushes and a reader still get this share.
 constexpr double fair_share = 0.2;
+/// Cores that are less busy than this add little to a request's time.
+constexpr double busy_without_queues = 0.7;
 
 /// A node, and the rate at which each of its tables will grow.
 struct Prospect {
@@ -102,6 +104,18 @@ AgeingNode ageing_of(const Prospect& prospect, Seconds measured, Seconds now) {
   return ageing;
 }
 
+/// Not if requests wait for no disk and have cores to spare, and each sync of the commit log ends
+/// in time however the disk is shared.
+bool is_contended(const Regime& regime, const Node& node, Bandwidth hints, Seconds measured) {
+  const Context& context = node.context;
+  const Seconds now = context.engine.calendar().now();
+  const Bandwidth logged = node.storage.logged_lately() / measured * context.peak_over_mean + hints;
+  const double busy = node.host.cpu_use().traffic_totals().busy / now * context.peak_over_mean;
+  return context.has_reads || node.storage.traffic_uses_disk() ||
+         busy + (regime.compactions + 1.0) / node.host.spec().cores > busy_without_queues ||
+         logged * context.spec.commitlog_sync_period > node.storage.largest_safe_sync();
+}
+
 void add_future(Results& results, const Prospect& prospect, Seconds measured) {
   const Context& context = prospect.node->context;
   const Seconds now = context.engine.calendar().now();
@@ -109,7 +123,10 @@ void add_future(Results& results, const Prospect& prospect, Seconds measured) {
   for (const DiskUse& use : results.disk_forecast) horizons.push_back(use.within);
   AgeingNode ageing = ageing_of(prospect, measured, now);
   const Bytes other = prospect.disk() - ageing.room;
-  const NodeFuture future = play_forward(std::move(ageing), now, horizons, context.spec.outlook);
+  const Bandwidth hints = ageing.hints;
+  NodeFuture future = play_forward(std::move(ageing), now, horizons, context.spec.outlook);
+  future.hardest.contended =
+      future.hardest.flushes && is_contended(future.hardest, *prospect.node, hints, measured);
 
   const Seconds full_in = prospect.node->storage.disk_full() ? Seconds() : future.full_in;
   if (full_in < results.disk_full_in.value_or(Seconds::infinite())) results.disk_full_in = full_in;

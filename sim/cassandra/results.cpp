@@ -72,6 +72,8 @@ void declare(Fields& fields, Regime& regime) {
   fields.add("flushes", regime.flushes, "Whether memtables are flushed.");
   fields.add("begins_in_s", regime.begins, "The time between flushes, and so at most until one.");
   fields.add("compactions", regime.compactions, "The most that a node runs at once.");
+  fields.add("contended", regime.contended,
+             "Whether requests would compete with these for cores or the disk.");
   fields.add("tables", regime.tables, "The default table, and then those of `cassandra.tables`.");
   fields.add("busiest_table", regime.busiest_table, "The place of the one that grows fastest.");
 }

@@ -7,6 +7,7 @@
 
 #include "spillway/sim/cassandra/disk_results.hpp"
 #include "spillway/sim/cassandra/founders.hpp"
+#include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::cassandra {
 namespace {
@@ -31,6 +32,12 @@ double sstables(const Node& node) {
 }
 double disk_used(const Node& node) {
   return std::max(0.0, std::round(node.storage.disk_used().value()));
+}
+
+double peak_over_mean(const Scenario& scenario) {
+  const TotalLoad load(scenario);
+  const Rate mean = load.messages_by(scenario.duration) / scenario.duration;
+  return mean > Rate() ? load.peak({}, scenario.duration).rate / mean : 1;
 }
 
 /// A skip leaves counters fractional.
@@ -66,8 +73,12 @@ NodeResults results_of(const Node& node, std::size_t ring, double ownership, Ban
 }  // namespace
 
 Subsystem::Subsystem(Engine& engine, const Scenario& scenario)
-    : context_{engine, *scenario.cassandra, scenario.has_reads(),
-               table_uses(scenario, engine.slow_state()), scenario.duration} {
+    : context_{engine,
+               *scenario.cassandra,
+               scenario.has_reads(),
+               table_uses(scenario, engine.slow_state()),
+               scenario.duration,
+               peak_over_mean(scenario)} {
   std::vector<Host*> hosts;
   for (const HostSpec* host : founding_hosts(context_.spec, scenario.platform)) {
     hosts.push_back(&engine.host(*host));

@@ -39,37 +39,6 @@ bool is_of_host(const ResourceUse& use, const std::string& host) {
   return use.name.starts_with(host + "/");
 }
 
-/// Whether requests have a core to spare, and each sync of the commit log ends in time however
-/// the disk is shared.
-bool has_room_for(const cassandra::Regime& regime, const HostSpec& host, const Scenario& scenario,
-                  const Summary& summary) {
-  const double jobs = regime.compactions + (regime.flushes ? 1 : 0);
-  const double to_peak = std::max(scenario.peak.rate / summary.offered, 1.0);
-  const double flushes = scenario.cassandra->memtable_flush_writers;
-  return std::ranges::all_of(summary.resources, [&](const ResourceUse& use) {
-    if (!is_of_host(use, host.name)) return true;
-    const double share = use.utilization * to_peak;
-    if (use.kind == ResourceKind::cpu) return share + jobs / host.cores < judge::nearly_full;
-    // A sync has half a period.
-    return use.kind != ResourceKind::disk || 2 * share * (1 + flushes + regime.compactions) < 1;
-  });
-}
-
-bool could_be_felt(const Scenario& scenario, const Summary& summary) {
-  const cassandra::Regime& regime = *summary.cassandra->hardest_regime;
-  const CassandraSpec& ring = *scenario.cassandra;
-  if (!regime.flushes) return false;
-  // Requests that wait for the disk feel every flush. A run shorter than this has synced too little
-  // to show what its disks must do.
-  if (scenario.has_reads() || ring.commitlog_sync == CassandraSpec::CommitLogSync::batch ||
-      summary.duration - summary.warmup < 2 * ring.commitlog_sync_period) {
-    return true;
-  }
-  return !std::ranges::all_of(scenario.platform.hosts_in(ring.hosts), [&](const HostSpec* host) {
-    return has_room_for(regime, *host, scenario, summary);
-  });
-}
-
 /// The stretch around the run's peak, on the aged ring, with the faults of the ring that are in
 /// force at its end.
 Scenario aged_peak_of(Scenario scenario, const cassandra::Regime& regime) {
@@ -146,12 +115,11 @@ std::string describe(const cassandra::Regime& regime) {
 }
 
 void look_ahead(const Scenario& scenario, Summary& summary, const Progress& progress) {
+  const bool held_now =
+      summary.verdict == RunVerdict::held || summary.verdict == RunVerdict::degraded;
+  if (!held_now || !summary.cassandra || !summary.cassandra->hardest_regime->contended) return;
   // A controller of the user's own would be started a second time.
-  if (!summary.cassandra || !summary.stable || summary.partial || has_closed_loop(summary) ||
-      summary.verdict == RunVerdict::not_held || !summary.added_controllers.empty() ||
-      !could_be_felt(scenario, summary)) {
-    return;
-  }
+  if (!summary.added_controllers.empty()) return;
   const Scenario aged = aged_peak_of(scenario, *summary.cassandra->hardest_regime);
   Scenario young = aged;
   young.cassandra->aged.reset();

@@ -176,7 +176,7 @@ TEST(DefaultRun, SeesThatFourNodesWithOneDownWillNotLast) {
 TEST(RandomPlans, HaveWinnersThatHoldForADay) {
   const std::string script = testing::source_folder() / "tests/analysis/plan/random_plans.py";
   const testing::Finished done =
-      testing::run_shell("python3 '" + script + "' spillway --first 1 --winners 2 --searches 1");
+      testing::run_shell("python3 '" + script + "' spillway --first 0 --winners 3 --searches 1");
   EXPECT_EQ(done.status, 0) << done.out << done.err;
 }
 

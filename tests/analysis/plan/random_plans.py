@@ -152,7 +152,7 @@ def main() -> int:
             outcome = "hold" if holds(day) else f"MISS {day['slo']['missed']}"
             print(f"{best} nodes {outcome} ({day['verdict']})", end="", flush=True)
 
-            if searched < arguments.searches:
+            if searched < arguments.searches and case.counts[0] * 1.25 < cheapest:
                 price = search(arguments.program, file, case, cheapest)
                 searched += price in ("fair", "DEAR")
                 dear += price == "DEAR"
