@@ -59,10 +59,11 @@ const Finding* find_harm(const Summary& run, const Terms& terms) {
   const auto found = std::ranges::find_if(run.findings, [&](const Finding& finding) {
     if (finding.kind > FindingKind::loss) return false;
     if (finding.from > run.duration) return run.verdict == RunVerdict::not_held;
+    if (!terms.recovered_by || !finding.to) return true;
+    if (finding.kind != FindingKind::loss) return *finding.to > *terms.recovered_by;
     // What a lost host takes with it is limited by `slo.loss`, however late it times out.
-    return !(terms.recovered_by && finding.to &&
-             *finding.to <=
-                 (finding.kind == FindingKind::loss ? terms.loss_ends_by : *terms.recovered_by));
+    return *finding.to > terms.loss_ends_by &&
+           run.loss_fraction * terms.loss_allowance > run.slo.value().loss_fraction;
   });
   return found == run.findings.end() ? nullptr : &*found;
 }

@@ -38,7 +38,9 @@ struct Terms {
   /// Another run has shown that the backlog is bounded. Compactions that never end fill a core or a
   /// disk by themselves, so only harm to messages counts in this one.
   bool known_bounded = false;
-  Seconds loss_ends_by = Seconds::infinite();  ///< Any later loss is not the lost hosts' doing.
+  /// The run's limit on loss is so many times the plan's, for loss that ends by this time.
+  double loss_allowance = 1;
+  Seconds loss_ends_by = Seconds::infinite();
 };
 
 /// A finding as a clause that can follow a colon.

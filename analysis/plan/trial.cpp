@@ -26,6 +26,10 @@ Seconds time_to_notice(const Scenario& scenario) {
                   scenario.cassandra->failure_detection + scenario.cassandra->driver.timeout);
 }
 
+double loss_allowance(const Scenario& scenario) {
+  return std::max(window_of_the_loss_limit / scenario.duration, 1.0);
+}
+
 void widen_loss_limits(Slo& slo, double factor) {
   const auto widen = [=](std::optional<double>& loss) {
     if (loss) loss = std::min(*loss * factor, 1.0);
@@ -55,7 +59,7 @@ Trial Trial::in(const WorstCase& worst) const {
     for (Event& loss : losses) loss.silent = true;
     run.duration =
         std::max(run.duration, losses.front().at + time_to_notice(run) * waits_to_show_recovery);
-    widen_loss_limits(*run.slo, std::max(window_of_the_loss_limit / run.duration, 1.0));
+    widen_loss_limits(*run.slo, loss_allowance(run));
   }
   trial.longest = run.duration;
   return trial;
@@ -65,6 +69,7 @@ Terms Trial::on(Terms terms) const {
   if (!worst_case) return terms;
   terms.known_bounded = true;
   if (worst_case->silent_losses > 0) {
+    terms.loss_allowance = loss_allowance(scenario);
     terms.loss_ends_by = std::max(scenario.events.back().at + time_to_notice(scenario),
                                   terms.recovered_by.value_or(Seconds()));
   }

@@ -65,6 +65,21 @@ TEST(Fate, ADegradedRunPassesOnlyIfItRecoversInTimeFromALostHost) {
   EXPECT_EQ(fate_of(judged(RunVerdict::degraded, outage, 5), {seconds(40)}).kind, misses);
 }
 
+TEST(Fate, OnlyLossThatEndsWithTheLossOfAHostGetsItsAllowance) {
+  const auto losing_until = [](double end, double share) {
+    Finished<Summary> run =
+        judged(RunVerdict::degraded, {FindingKind::loss, "Some are lost.", {}, seconds(end)});
+    run.result.loss_fraction = share;
+    run.result.slo->loss_fraction = 0.003;
+    return fate_of(run,
+                   {.recovered_by = Seconds(), .loss_allowance = 30, .loss_ends_by = seconds(40)})
+        .kind;
+  };
+  EXPECT_EQ(losing_until(30, 0.001), passes);
+  EXPECT_EQ(losing_until(50, 0.001), misses);
+  EXPECT_EQ(losing_until(50, 0.00005), passes);
+}
+
 TEST(Fate, ARunThatIsTooShortAsksForMore) {
   const Finding doubt{FindingKind::too_short, "The run is too short.", {}, seconds(600)};
   const Fate fate = fate_of(judged(RunVerdict::inconclusive, doubt));
