@@ -74,7 +74,10 @@ bool is_held(const Summary& run) {
 }
 
 std::string harm_of(const Summary& run) {
-  const std::string p99 = "p99 is " + amount(run.latency.p99.value(), Unit::seconds);
+  const auto& [name, slowest] = *std::ranges::max_element(
+      run.sources, {}, [](const auto& source) { return source.second.latency.p99; });
+  const std::string p99 = fmt::format("p99{} is {}", run.sources.size() > 1 ? " of " + name : "",
+                                      amount(slowest.latency.p99.value(), Unit::seconds));
   if (run.messages.lost > 0)
     return fmt::format("{} and {} of messages are lost", p99, percent(run.loss_fraction));
   return is_held(run) ? p99 : p99 + " and a backlog builds up";

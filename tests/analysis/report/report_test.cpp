@@ -7,6 +7,7 @@
 
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/run_folder.hpp"
+#include "spillway/analysis/report/upgrade.hpp"
 #include "spillway/io/files/files.hpp"
 #include "spillway/sim/run/recorder.hpp"
 #include "support/paths.hpp"
@@ -96,6 +97,7 @@ TEST(FirstSentence, OfAnEarlierReleasesResultComesFromItsTotals) {
     std::erase_if(tree.items,
                   [](const Tree& it) { return it.name == "verdict" || it.name == "findings"; });
     run.summary = from_tree<Summary>(tree);
+    upgrade(run.summary);
     return run_page(run).verdict;
   };
   RunResult run = steady_run();

@@ -35,10 +35,10 @@ TEST(Collector, ItsThreadsShareThePauseUpToTheCores) {
 }
 
 TEST(Collector, APauseIsNoLongerBesideTheCompactionsThatItStops) {
-  // Four flushes of 10 kB come in the first 4 s, and each compaction of them takes 40 s.
+  // A flush of 350 kB comes each 0.35 s, and a compaction of four takes over a minute.
   const PrintedRun run = run_node({a_pause_a_second, "platform.groups.ring.cores=1",
-                                   "cassandra.memtable_heap_space=30kB",
-                                   "cassandra.costs.compaction_cpu_per_byte=1ms/B"});
+                                   "streams.rows.size=10kB", "cassandra.memtable_heap_space=1MiB",
+                                   "cassandra.costs.compaction_cpu_per_byte=50us/B"});
   EXPECT_GE(figure(run, "/cassandra/pending_compactions"), 2);
   EXPECT_THAT(gc(run, "time_fraction"), within(0.1, 0.2));
 }
