@@ -41,7 +41,9 @@ def random_case(number: int) -> Case:
     disk_gb = draw.choice([500, 1000, 4000])
     counts = list(range(3, 19, 3) if loses_a_rack else range(3, 17))
 
-    streams = {"w": {"hosts": "app", "rate": f"{rate}/s", "size": f"{row_kb}kB", "keys": "distinct"}}
+    streams = {
+        "w": {"hosts": "app", "rate": f"{rate}/s", "size": f"{row_kb}kB", "keys": "distinct"}
+    }
     if draw.random() < 0.25:
         streams["r"] = streams["w"] | {"operation": "read", "rate": f"{rate // 5}/s"}
     ring = {
@@ -50,7 +52,11 @@ def random_case(number: int) -> Case:
         "memory": draw.choice(["8GiB", "32GiB"]),
         "nic": "10Gbps",
         "racks": ["a", "b", "c"] if loses_a_rack else 1,
-        "disk": {"write": f"{disk_mb_s}MB/s", "read": f"{2 * disk_mb_s}MB/s", "size": f"{disk_gb}GB"},
+        "disk": {
+            "write": f"{disk_mb_s}MB/s",
+            "read": f"{2 * disk_mb_s}MB/s",
+            "size": f"{disk_gb}GB",
+        },
         "price": "1/h",
     }
     scenario = {
@@ -96,7 +102,7 @@ def holds(summary: Any) -> bool:
 
 
 def holds_a_day(program: str, file: Path, case: Case, count: int) -> bool:
-    """What has been lost or filled stays so, which spares a ring that is too small its whole day."""
+    """What has been lost or filled stays so, which spares a ring that is too small its day."""
     settings = [f"--set={COUNT}={count}", "--seed=9000"]
     if case.loses_a_rack:
         settings.append("--set=events=[{at: 2s, hosts: ring/a, down: true}]")
