@@ -19,7 +19,7 @@ Finished<Summary> run_of(double p99, double loss = 0) {
   if (p99 > 1) slo.missed.emplace_back("p99");
   if (loss > 0) slo.missed.emplace_back("loss");
   slo.sources = {{"only", {slo.p99, slo.loss_fraction, slo.missed}}};
-  run.result.sources = {{"only", {run.result}}};
+  run.result.sources = {{"only", {{.loss_fraction = loss, .latency = run.result.latency}}}};
   return run;
 }
 
