@@ -142,6 +142,21 @@ bool survives(const Trials& trials, Examined& one, double load, const Fate& in_d
   return false;
 }
 
+void set_headroom(Winner& winner, double shown, bool by_short_runs,
+                  const Confirmation& confirmation) {
+  if (by_short_runs) shown = std::min(shown, headroom_of_devices(confirmation.runs));
+  winner.headroom = std::round(shown * 1000) / 1000;
+  winner.headroom_by_short_runs = by_short_runs;
+}
+
+void keep_deciding_runs(const Confirmation& failed, Examined& one) {
+  const auto& deciding = failed.worst_case_runs.empty() ? failed.runs : failed.worst_case_runs;
+  one.run = deciding.front();
+  one.run_was_short = false;
+  const Estimate p99 = estimate_of(deciding, p99_of);
+  if (p99.count > 0) one.p99_on_fresh_seeds = p99.mean;
+}
+
 /// Of candidates of one cost, the winner is the one with most headroom that is confirmed.
 void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, Search& search) {
   std::vector<Examined*> contenders;
@@ -176,21 +191,13 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
         search.winning_duration = std::max(search.winning_duration, leader->run->result.duration);
       // Of a plan with confidence, only the final winner's headroom is shown.
       if (odds == nullptr && trials.question().confidence()) return;
-      double headroom =
-          ladder.load_at(ladder.probe(leader->point, passed).passed) / search.load - 1;
-      if (briefly) headroom = std::min(headroom, headroom_of_devices(confirmation.runs));
-      search.winner->headroom = std::round(headroom * 1000) / 1000;
+      const double passed_load = ladder.load_at(ladder.probe(leader->point, passed).passed);
+      set_headroom(*search.winner, passed_load / search.load - 1, briefly, confirmation);
       search.winner->confidence = confidence;
-      search.winner->headroom_by_short_runs = briefly;
       return;
     }
     trials.announce(leader->point, search.load, news_of(leader->fate));
-    const auto& deciding =
-        confirmation.worst_case_runs.empty() ? confirmation.runs : confirmation.worst_case_runs;
-    leader->run = deciding.front();
-    leader->run_was_short = false;
-    const Estimate p99 = estimate_of(deciding, p99_of);
-    if (p99.count > 0) leader->p99_on_fresh_seeds = p99.mean;
+    keep_deciding_runs(confirmation, *leader);
     std::erase(contenders, leader);
   }
 }
