@@ -1,10 +1,10 @@
 # The two targets that other projects may use. They need only fmt.
 find_package(fmt REQUIRED)
 
-# Training needs Eigen and Boost, so it stays with the simulator.
+# Training and random placements need Eigen and Boost, so they stay with the simulator.
 file(GLOB controller_sources CONFIGURE_DEPENDS
      models/arion/*.cpp models/disco/*.cpp models/core/formatting.cpp)
-list(FILTER controller_sources EXCLUDE REGEX "/training\\.cpp$")
+list(FILTER controller_sources EXCLUDE REGEX "/(training|unplaced)\\.cpp$")
 add_library(spillway_controllers STATIC)
 spillway_sources(spillway_controllers ${controller_sources})
 spillway_include_root(spillway_controllers PUBLIC models)
