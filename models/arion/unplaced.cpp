@@ -17,9 +17,9 @@ Use use_of_unplaced(Capacity store, std::span<const Demand> demands) {
   std::vector<Use> uses;
   while (uses.size() < placements_drawn) {
     store.placements.clear();
-    for (std::size_t stream = 0; stream < demands.size(); ++stream) {
+    for (std::size_t i = 0; i < demands.size(); ++i) {
       Placement& placement = store.placements.emplace_back();
-      placement.host = std::to_string(stream % store.hosts->clients);
+      placement.host = std::to_string(i % store.hosts->clients);
       for (std::size_t copy = 0; copy < copies; ++copy) {
         std::swap(nodes[copy], nodes[copy + random.below(nodes.size() - copy)]);
         placement.replicas.push_back(nodes[copy]);
