@@ -17,7 +17,7 @@
 namespace spillway {
 namespace {
 
-using DateParts = date::fields<std::chrono::nanoseconds>;
+using DateParts = date::fields<std::chrono::seconds>;
 
 /// Takes a date or a time off the front of `text`, in the first of `formats` that fits.
 std::optional<DateParts> take_parts(std::string& text, std::initializer_list<const char*> formats) {
@@ -39,16 +39,26 @@ bool take_word(std::string& text, std::string_view word) {
   return there;
 }
 
-/// In seconds, or NaN.
+/// Hours and minutes, in seconds, or NaN.
 long double take_clock(std::string& text, std::initializer_list<const char*> formats,
                        int most_hours) {
   const auto parts = take_parts(text, formats);
   if (!parts) return no_value;
   const auto& clock = parts->tod;
-  if (clock.hours().count() > most_hours || clock.minutes().count() > 59 ||
-      clock.seconds().count() > 60)
-    return no_value;
+  if (clock.hours().count() > most_hours || clock.minutes().count() > 59) return no_value;
   return std::chrono::duration<long double>(clock.to_duration()).count();
+}
+
+/// The same with any seconds, which the date library would convert without checking their range.
+long double take_clock_with_seconds(std::string& text, const char* format, int most_hours) {
+  const long double time = take_clock(text, {format}, most_hours);
+  if (!take_word(text, ":")) return time;
+  double seconds = no_value;
+  const char* end =
+      std::from_chars(text.data(), text.data() + text.size(), seconds, std::chars_format::fixed)
+          .ptr;
+  text.erase(0, static_cast<std::size_t>(end - text.data()));
+  return seconds >= 0 && seconds < 61 ? time + seconds : no_value;
 }
 
 /// Seconds ahead of UTC, or NaN.
@@ -86,7 +96,7 @@ std::optional<DateParts> take_day(std::string& text, DateOrder order) {
 /// In seconds since midnight, or NaN.
 long double take_time_of_day(std::string& text) {
   constexpr long double hour = 3600;
-  const long double time = take_clock(text, {"%H:%M:%30S", "%H:%M"}, 24);
+  const long double time = take_clock_with_seconds(text, "%H:%M", 24);
   if (text.find_first_of("Mm") == std::string::npos) return time;
   for (const char* gap : {"", " ", "\u202F"}) {
     for (const std::string half : {"AM", "am", "PM", "pm"}) {
@@ -157,7 +167,7 @@ Timestamp parse_date(std::string_view text, DateOrder order) {
   std::string rest(text);
   std::ranges::replace(rest, ',', '.');
   const Timestamp moment =
-      clock ? Timestamp{Timestamp::Kind::clock, take_clock(rest, {"%4H:%M:%30S"}, 9999)}
+      clock ? Timestamp{Timestamp::Kind::clock, take_clock_with_seconds(rest, "%4H:%M", 9999)}
             : take_date(rest, order);
   if (std::isnan(moment.seconds) || !rest.empty())
     throw refusal(" is not a time; write it like 2024-03-01 14:30:00");

@@ -127,6 +127,8 @@ TEST(Trace, IsNeverGuessedAt) {
        "is a counter"},
       {"time,rate\n2023-02-29,1\n", "is not a time"},
       {"time,rate\n2024-03-01 10:75:00,1\n", "is not a time"},
+      {"time,rate\n2024-03-01 10:15:x,1\n", "is not a time"},
+      {"time,rate\n0:00:99999999999999999,1\n", "is not a time"},
       {"time,rate\n2024-03-01 14,1\n", "is not a time"},
       {"time,rate\n0,\"1\"5\n", "load.csv:2: has text after a closing quote"},
       {"time,note,rate\n0,\"big\" disk,1\n5,\"x\",2\n", "load.csv:2: has text after a closing"},
