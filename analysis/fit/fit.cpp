@@ -9,6 +9,7 @@
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/analysis/runner/simulations.hpp"
 #include "spillway/io/text/text.hpp"
+#include "spillway/models/core/full.hpp"
 
 namespace spillway::fit {
 namespace {
@@ -178,7 +179,7 @@ bool is_saturated(const Observation& row, const Summary& run) {
     return measured->value < (0.9 - chance) * run.offered.value();
   }
   const auto is_full = [](const ResourceUse& use) {
-    return use.kind != ResourceKind::window && use.utilization > 0.8;
+    return use.kind != ResourceKind::window && use.utilization >= full_utilization;
   };
   const double under_way = run.throughput.value() * run.latency.mean.value();
   return under_way > 1.5 && std::ranges::any_of(run.resources, is_full);

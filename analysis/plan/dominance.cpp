@@ -8,12 +8,11 @@
 #include "spillway/analysis/plan/lasting_load.hpp"
 #include "spillway/analysis/plan/prices.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/models/core/full.hpp"
 
 namespace spillway::plan {
 namespace {
 
-constexpr double full_utilization = 0.99;
-constexpr double easy_utilization = 0.9;
 /// Compaction may double a disk's use in one ring and not in another.
 constexpr double most_luck_with_space = 2;
 
@@ -36,12 +35,10 @@ std::set<std::string> groups_of_no_help(const Scenario& scenario, const Summary&
     if (ring_groups.contains(host->group)) return {};
     writer_groups.insert(host->group);
   }
-  const auto in_ring = [&](const ResourceUse& use) {
-    return ring_hosts.contains(use.name.substr(0, use.name.find('/')));
-  };
+  const auto in_ring = [&](const ResourceUse& use) { return ring_hosts.contains(use.host); };
   const bool other_side_is_easy = std::ranges::all_of(run.resources, [&](const ResourceUse& use) {
     return in_ring(use) == in_ring(run.bottleneck) || use.kind == ResourceKind::window ||
-           use.utilization < easy_utilization;
+           use.utilization < full_utilization;
   });
   if (!other_side_is_easy) return {};
   return in_ring(run.bottleneck) ? writer_groups : ring_groups;

@@ -1,9 +1,8 @@
 #include "spillway/analysis/plan/early_stop.hpp"
 
-#include <cmath>
-
 #include "spillway/analysis/plan/fate.hpp"
 #include "spillway/analysis/plan/lasting_load.hpp"
+#include "spillway/models/core/trend.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
@@ -19,7 +18,7 @@ EarlyStop::EarlyStop(const Scenario& scenario)
     : slo_(loosest_limits(scenario.slo.value_or(Slo()), scenario)),
       warmup_(scenario.warmup),
       most_messages_(TotalLoad(scenario).messages_by(scenario.duration)) {
-  most_messages_ += 5 * std::sqrt(most_messages_);
+  most_messages_ += chance_margin(most_messages_);
 }
 
 bool EarlyStop::operator()(Seconds now, const MessageCounts& messages) {

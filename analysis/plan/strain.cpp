@@ -19,14 +19,14 @@ constexpr double most_nudge = 1.5;
 /// Clear of the seeds that screen and confirm.
 constexpr std::uint64_t first_draw_seed = 1000;
 
-/// Resources go by their kind, as "storm-/cpu" does, since candidates differ in their number.
+/// Resources go by their owner and part, as "storm/cpu" does, since candidates differ in their
+/// number.
 Shares shares_of_everything(const Question& question, const Summary& run) {
   Shares shares = shares_of_limits(question, run);
   const double to_peak =
       run.peak.value_or(run.bottleneck).utilization / std::max(run.bottleneck.utilization, 1e-9);
   for (const ResourceUse& use : run.resources) {
-    std::string kind = use.name;
-    std::erase_if(kind, [](char letter) { return letter >= '0' && letter <= '9'; });
+    const std::string kind = use.owner + "/" + use.part;
     shares[kind] = std::max(shares[kind], use.utilization * to_peak);
   }
   return shares;

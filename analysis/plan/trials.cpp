@@ -10,14 +10,13 @@
 #include "spillway/analysis/plan/short_run.hpp"
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
+#include "spillway/models/core/full.hpp"
 #include "spillway/sim/run/aged.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
 namespace {
 
-/// Nearer to 1 than this, the run is left to say.
-constexpr double certain_overload = 1.05;
 constexpr Seconds exact_before = seconds(1);
 constexpr Seconds exact_after = seconds(4);
 
@@ -59,7 +58,9 @@ Fate said_of(const WorstCase& worst, Fate fate) {
 std::map<std::string, double> Trials::overloads(std::size_t point, double load,
                                                 const Settings& draw) const {
   auto least = least_utilizations(question_.scenario(point, load, draw).scenario, question_.slo());
-  std::erase_if(least, [](const auto& resource) { return resource.second <= certain_overload; });
+  // Unless a mere "full" share of the load would overload it too, the run is left to say.
+  std::erase_if(least,
+                [](const auto& resource) { return resource.second * full_utilization <= 1; });
   return least;
 }
 

@@ -13,41 +13,37 @@ namespace {
 
 constexpr std::size_t most_components_drawn = 80;
 
-/// Utilisation by owner and part: "storm-0/cpu" and "parse[3]" belong to "storm-0" and "parse".
+/// Utilisation by host, and by the owner of a task.
 class Usage {
  public:
-  struct Part {
-    std::string name;
-    double utilization = no_value;
-  };
-
   explicit Usage(const Summary& summary) {
-    for (const auto& [name, kind, busy, overhead] : summary.resources) {
-      by_name_[name] = busy;
-      if (kind == ResourceKind::cpu) hosts_.push_back(name.substr(0, name.rfind('/')));
+    for (const ResourceUse& use : summary.resources) {
+      by_part_[{use.host, use.part}] = use.utilization;
+      if (use.kind == ResourceKind::cpu) hosts_.push_back(use.host);
       // A window fills whenever anything behind it is slow, so it says little about its owner.
-      if (kind == ResourceKind::window) continue;
-      const bool task = name.ends_with(']');
-      Part& busiest = (task ? tasks_ : parts_)[name.substr(0, name.rfind(task ? '[' : '/'))];
-      if (!(busiest.utilization >= busy)) busiest = {name, busy};
+      if (use.kind == ResourceKind::window) continue;
+      auto& busiest = use.part.empty() ? tasks_ : parts_;
+      ResourceUse& known =
+          busiest.try_emplace(use.part.empty() ? use.owner : use.host, use).first->second;
+      if (use.utilization > known.utilization) known = use;
     }
   }
 
   [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
-  [[nodiscard]] double of(const std::string& name) const {
-    return by_name_.contains(name) ? by_name_.at(name) : no_value;
+  [[nodiscard]] double of(const std::string& host, const std::string& part) const {
+    return by_part_.contains({host, part}) ? by_part_.at({host, part}) : no_value;
   }
-  [[nodiscard]] Part busiest_part(const std::string& host) const {
-    return parts_.contains(host) ? parts_.at(host) : Part();
+  [[nodiscard]] ResourceUse busiest_part(const std::string& host) const {
+    return parts_.contains(host) ? parts_.at(host) : ResourceUse{{}, no_value};
   }
   [[nodiscard]] double busiest_task(const std::string& component) const {
     return tasks_.contains(component) ? tasks_.at(component).utilization : no_value;
   }
 
  private:
-  std::map<std::string, double> by_name_;
-  std::map<std::string, Part> parts_;
-  std::map<std::string, Part> tasks_;
+  std::map<std::pair<std::string, std::string>, double> by_part_;
+  std::map<std::string, ResourceUse> parts_;
+  std::map<std::string, ResourceUse> tasks_;
   std::vector<std::string> hosts_;
 };
 
@@ -102,7 +98,7 @@ std::vector<Diagram> rings(const Summary& summary, const Usage& usage) {
   std::map<std::string, std::vector<Diagram::Node>> datacenters;
   for (const cassandra::NodeResults& node : summary.cassandra->nodes) {
     if (node.ring > 0) continue;
-    const Usage::Part busiest = usage.busiest_part(node.host);
+    const ResourceUse busiest = usage.busiest_part(node.host);
     datacenters[node.datacenter].push_back(
         {node.host, busiest.name, busiest.utilization, node.ownership});
   }
@@ -188,8 +184,8 @@ Listing hosts(const Usage& usage) {
         fmt::format(" Not listed: {}.", counted(static_cast<double>(idle), "idle host"));
   for (const std::string& host : names) {
     std::vector<Cell>& row = listing.rows.emplace_back(1, host);
-    for (const char* part : {"/cpu", "/nic-in", "/nic-out", "/disk"})
-      row.push_back(Cell::meter(usage.of(host + part)));
+    for (const char* part : {"cpu", "nic-in", "nic-out", "disk"})
+      row.push_back(Cell::meter(usage.of(host, part)));
   }
   return listing;
 }
@@ -199,8 +195,10 @@ Listing busiest_resources(const Summary& summary) {
                   "A thread is one serial executor or client. A window is a limit on work in "
                   "flight, and fills when anything behind it is slow.",
                   {"Resource", "Kind", "Utilisation"}};
-  for (const auto& [name, kind, busy, overhead] : summary.resources) {
-    if (busy > 0) listing.rows.push_back({name, std::string(word_for(kind)), Cell::meter(busy)});
+  for (const ResourceUse& use : summary.resources) {
+    if (use.utilization > 0)
+      listing.rows.push_back(
+          {use.name, std::string(word_for(use.kind)), Cell::meter(use.utilization)});
   }
   std::ranges::stable_sort(listing.rows, std::greater(),
                            [](const auto& row) { return row[2].filled; });

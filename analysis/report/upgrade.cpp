@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "spillway/sim/judge/bottleneck.hpp"
+#include "spillway/models/core/full.hpp"
 
 namespace spillway {
 
@@ -10,10 +10,21 @@ namespace spillway {
 static RunVerdict verdict_from_totals(bool stable, bool lost_any, double utilization) {
   if (!stable) return RunVerdict::not_held;
   if (lost_any) return RunVerdict::degraded;
-  return utilization < judge::saturated ? RunVerdict::held : RunVerdict::inconclusive;
+  return utilization < full_utilization ? RunVerdict::held : RunVerdict::inconclusive;
+}
+
+/// Releases up to 0.2 stored only a name: "HOST/PART", "OWNER[N]" or "OWNER[N]/PART".
+static void identify(ResourceUse& use) {
+  if (!use.owner.empty()) return;
+  const std::size_t slash = use.name.rfind('/');
+  const std::size_t bracket = use.name.rfind('[');
+  if (slash != std::string::npos) use.part = use.name.substr(slash + 1);
+  (bracket == std::string::npos ? use.host : use.owner) =
+      use.name.substr(0, std::min(slash, bracket));
 }
 
 void upgrade(Summary& summary) {
+  std::ranges::for_each(summary.resources, identify);
   if (summary.peak) return;  // Every release that stores it stores a verdict.
   if (summary.partial || summary.messages.offered == 0) {
     summary.verdict = RunVerdict::inconclusive;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "spillway/sim/judge/bottleneck.hpp"
+#include "spillway/models/core/full.hpp"
 
 namespace spillway {
 namespace {
@@ -50,7 +50,7 @@ Ranking rank_points(const std::vector<SweepPoint>& points) {
 
   ranking.with_headroom = ranking.leading;
   std::erase_if(ranking.with_headroom, [](const SweepPoint* point) {
-    return point->verdict() == held && point->mean("utilization").mean >= judge::nearly_full;
+    return point->verdict() == held && point->mean("utilization").mean >= full_utilization;
   });
   ranking.unbeaten = ranking.with_headroom;
   if (ranking.unbeaten.empty()) return ranking;

@@ -35,11 +35,14 @@ struct Node {
   Counter& missed_writes = context.engine.slow_state().new_counter();  ///< With no hint kept.
 
   Process process{context, host};
-  Stage network_thread{context.engine, process, "network-thread", 1};
+  Stage network_thread{context.engine, process, "network-thread", 1, ""};
   Stage requests{context.engine, process, "Native-Transport-Requests",
-                 context.spec.native_transport_max_threads};
-  Stage mutations{context.engine, process, "MutationStage", context.spec.concurrent_writes};
-  Stage reads{context.engine, process, "ReadStage", context.spec.concurrent_reads};
+                 context.spec.native_transport_max_threads,
+                 "cassandra.native_transport_max_threads"};
+  Stage mutations{context.engine, process, "MutationStage", context.spec.concurrent_writes,
+                  "cassandra.concurrent_writes"};
+  Stage reads{context.engine, process, "ReadStage", context.spec.concurrent_reads,
+              "cassandra.concurrent_reads"};
   Storage storage{context, host, process};
   Outbound outbound{context.engine, process, dropped_mutations};
   Hints hints{context, *this};

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "spillway/sim/cassandra/stage.hpp"
+
 namespace spillway::cassandra {
 
 PartitionLocks::PartitionLocks(Context& context, Host& host, Process& process)
     : process_(process),
-      meter_(context.engine.new_meter(host.name() + "/hottest-partition", ResourceKind::thread)) {
+      meter_(
+          context.engine.new_meter(part_of_node(host, "hottest-partition", ResourceKind::thread))) {
   process.on_death([this] {
     locks_.clear();
     meter_.set_in_use(0);

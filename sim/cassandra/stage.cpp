@@ -4,12 +4,20 @@
 
 namespace spillway::cassandra {
 
-Stage::Stage(Engine& engine, Process& process, const std::string& name, int threads)
+ResourceId part_of_node(const Host& host, const std::string& part, ResourceKind kind,
+                        const char* key) {
+  return ResourceId{host.name(), kind, host.name(), "cassandra"}.with_part(part, kind, key);
+}
+
+Stage::Stage(Engine& engine, Process& process, const std::string& name, int threads,
+             const char* key)
     : process_(process),
       clock_(engine.traffic_clock()),
       // A pool fills whenever something behind it is slow, so it ranks as a window does.
-      meter_(engine.new_meter(process.host().name() + "/" + name,
-                              threads == 1 ? ResourceKind::thread : ResourceKind::window, threads)),
+      meter_(engine.new_meter(
+          part_of_node(process.host(), name,
+                       threads == 1 ? ResourceKind::thread : ResourceKind::window, key),
+          threads)),
       threads_(threads) {
   process.on_death([this] {
     lasting_.clear();

@@ -7,10 +7,14 @@
 
 namespace spillway::cassandra {
 
+/// One of the resources of the node on `host`.
+[[nodiscard]] ResourceId part_of_node(const Host& host, const std::string& part, ResourceKind kind,
+                                      const char* key = "");
+
 /// A pool of threads with an unbounded queue (SEPExecutor). The death of its process empties it.
 class Stage {
  public:
-  Stage(Engine& engine, Process& process, const std::string& name, int threads);
+  Stage(Engine& engine, Process& process, const std::string& name, int threads, const char* key);
 
   /// `run` holds a thread until release(). If it is still queued when it `expires`, `drop` is
   /// called instead. Neither becomes a Callback unless it must wait.

@@ -4,12 +4,16 @@
 
 namespace spillway::streams {
 
-Client::Client(Engine& engine, Host& host, const std::string& name, int in_flight, Owner owner)
+Client::Client(Engine& engine, Host& host, const std::string& name, const StreamSpec& stream,
+               Owner owner)
     : host_(host),
       clock_(engine.traffic_clock()),
-      thread_(engine.new_meter(name, ResourceKind::thread)),
-      window_(engine.new_meter(name + "/in-flight", ResourceKind::window, in_flight)),
-      window_size_(static_cast<std::size_t>(in_flight)),
+      thread_(engine.new_meter(
+          {name, ResourceKind::thread, "", stream.name, "streams." + stream.name + ".count"})),
+      window_(engine.new_meter(thread_.id().with_part("in-flight", ResourceKind::window,
+                                                      "streams." + stream.name + ".in_flight"),
+                               stream.in_flight)),
+      window_size_(static_cast<std::size_t>(stream.in_flight)),
       owner_(std::move(owner)) {
   host.on_crash(existence_.guard([this] { lose_everything(); }));
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "spillway/sim/engine/engine.hpp"
+#include "spillway/sim/scenario/workload.hpp"
 #include "spillway/sim/workload/message.hpp"
 #include "spillway/sim/workload/sink.hpp"
 #include "spillway/sim/workload/slots.hpp"
@@ -22,7 +23,8 @@ class Client {
     Callback feed;
   };
 
-  Client(Engine& engine, Host& host, const std::string& name, int in_flight, Owner owner);
+  Client(Engine& engine, Host& host, const std::string& name, const StreamSpec& stream,
+         Owner owner);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 

@@ -53,8 +53,7 @@ void Stream::add_client() {
           },
       .feed = [this] { feed(); }};
   const std::string name = clients_.empty() ? name_ : fmt::format("{}.{}", name_, clients_.size());
-  clients_.push_back(
-      std::make_unique<Client>(engine_, host_, name, spec_.in_flight, std::move(owner)));
+  clients_.push_back(std::make_unique<Client>(engine_, host_, name, spec_, std::move(owner)));
 }
 
 bool Stream::wants_more() const {

@@ -6,9 +6,9 @@
 
 namespace spillway::streams {
 
-Writer::Writer(Engine& engine, std::string name, Sink& sink)
+Writer::Writer(Engine& engine, ResourceId executor, Sink& sink)
     : engine_(engine),
-      name_(std::move(name)),
+      executor_(std::move(executor)),
       sink_(&sink),
       submitted_(engine.slow_state().new_counter()),
       bytes_(engine.slow_state().new_counter()),
@@ -29,8 +29,9 @@ void Writer::route(Sink& sink, int substreams) {
   if (host_ != nullptr) session_ = &sink.connect(*host_);
   ways_ = static_cast<std::size_t>(substreams);
   while (ways_ > 1 && substreams_.size() < ways_) {
-    const std::string thread = fmt::format("{}.{}", name_, substreams_.size() + 1);
-    substreams_.push_back({engine_.new_meter(thread, ResourceKind::thread), {}});
+    ResourceId thread = executor_;
+    thread.name += fmt::format(".{}", substreams_.size() + 1);
+    substreams_.push_back({engine_.new_meter(thread), {}});
   }
 }
 

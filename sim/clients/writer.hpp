@@ -13,7 +13,7 @@ namespace spillway::streams {
 /// The store's answer always goes back to the executor, which acks or fails the tuple.
 class Writer final : public Session {
  public:
-  Writer(Engine& engine, std::string name, Sink& sink);
+  Writer(Engine& engine, ResourceId executor, Sink& sink);
 
   /// The session to use from `host`. If that is a new host, what was left on the old is forgotten.
   [[nodiscard]] Session& on(Host& host);
@@ -23,7 +23,7 @@ class Writer final : public Session {
   [[nodiscard]] Seconds cost_to_submit(const Request& request) const override;
   void submit(Request request, Reply done) override;
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return executor_.name; }
   [[nodiscard]] double submitted() const { return submitted_.value(); }
   [[nodiscard]] double failed() const { return failed_.value(); }
   /// Zero before the first write.
@@ -46,7 +46,7 @@ class Writer final : public Session {
   void forget_everything();
 
   Engine& engine_;
-  std::string name_;
+  ResourceId executor_;
   Sink* sink_;
   Host* host_ = nullptr;
   Session* session_ = nullptr;

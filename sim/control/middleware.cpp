@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
-
 #include "spillway/sim/control/rows_at_risk.hpp"
 
 namespace spillway::control {
@@ -96,7 +94,7 @@ streams::Writer& Middleware::writer_of(storm::Cluster& cluster, std::size_t comp
     const BoltSpec& bolt = cluster.spec().bolt_at(component);
     const std::size_t place = known.size();
     streams::Writer& writer =
-        writers_.emplace_back(engine_, fmt::format("{}[{}]", bolt.name, place), store_.sink());
+        writers_.emplace_back(engine_, cluster.thread_of(component, place), store_.sink());
     known.push_back(&writer);
     const auto report = [&writer, &bolt, &cluster, component, place] {
       const auto& executors = cluster.executors(component);

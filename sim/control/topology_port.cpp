@@ -42,7 +42,7 @@ ComponentReading TopologyPort::reading_of(std::size_t component) {
                            .queued = cluster_.queued_at(component)};
   for (storm::Executor* executor : cluster_.executors(component)) {
     const Counter* executed = executor->totals().executed;
-    Meter& thread = cluster_.meter(executor->name(), ResourceKind::thread);
+    Meter& thread = cluster_.meter(executor->id());
     reading.executed += growth(executed, executed->value());
     reading.busy += Seconds(growth(&thread, thread.busy().value()));
   }

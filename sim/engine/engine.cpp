@@ -1,6 +1,7 @@
 #include "spillway/sim/engine/engine.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -33,10 +34,19 @@ struct Engine::Parts {
 Engine::Engine(const Platform& platform, std::uint64_t seed, Dispatch dispatch)
     : parts_(std::make_unique<Parts>(platform, dispatch)), seed_(seed) {
   const std::vector<s4u::Host*> machines = build_hardware(parts_->simgrid, platform);
+  std::map<std::string, ResourceId> cards;
   for (std::size_t i = 0; i < machines.size(); ++i) {
     const HostSpec& spec = platform.hosts[i];
-    Meter& cpu_use = new_meter(spec.name + "/cpu", ResourceKind::cpu, spec.cores);
-    Meter& disk_use = new_meter(spec.name + "/disk", ResourceKind::disk);
+    const auto part = [&](const char* name, ResourceKind kind, const char* key) {
+      return ResourceId{spec.name, kind, spec.name, spec.group}.with_part(
+          name, kind, platform.xml.empty() ? "platform.groups." + spec.group + key : "");
+    };
+    Meter& cpu_use = new_meter(part("cpu", ResourceKind::cpu, ".cores"), spec.cores);
+    Meter& disk_use = new_meter(part("disk", ResourceKind::disk, ".disk.write"));
+    for (const char* way : {"nic-in", "nic-out"}) {
+      const ResourceId card = part(way, ResourceKind::network, ".nic");
+      cards[card.name] = card;
+    }
     auto processor =
         std::make_unique<Processor>(parts_->activities, parts_->scheduler, machines[i], cpu_use);
     auto disk =
@@ -46,8 +56,10 @@ Engine::Engine(const Platform& platform, std::uint64_t seed, Dispatch dispatch)
   }
   parts_->simgrid.seal_platform();
   parts_->network.emplace(
-      parts_->activities, parts_->scheduler, machines,
-      [this](const std::string& link) -> Meter& { return new_meter(link, ResourceKind::network); });
+      parts_->activities, parts_->scheduler, machines, [&](const std::string& link) -> Meter& {
+        return new_meter(cards.contains(link) ? cards[link]
+                                              : ResourceId{link, ResourceKind::network});
+      });
 }
 
 Engine::~Engine() = default;
@@ -85,9 +97,9 @@ void Engine::set_nic(Host& host, std::optional<Bandwidth> bandwidth) {
   parts_->network->set_nic(host, bandwidth);
 }
 
-Meter& Engine::new_meter(std::string name, ResourceKind kind, double capacity) {
-  Counter* overhead = kind == ResourceKind::cpu ? &slow_state().new_counter() : nullptr;
-  return parts_->meters.emplace_back(std::move(name), kind, capacity, traffic_clock(), calendar(),
+Meter& Engine::new_meter(ResourceId id, double capacity) {
+  Counter* overhead = id.kind == ResourceKind::cpu ? &slow_state().new_counter() : nullptr;
+  return parts_->meters.emplace_back(std::move(id), capacity, traffic_clock(), calendar(),
                                      slow_state().new_counter(), overhead);
 }
 

@@ -38,7 +38,7 @@ class Engine {
   void set_nic(Host& host, std::optional<Bandwidth> bandwidth);
 
   /// A meter for a thread or a window, named as in "parse[3]". Hardware has its own already.
-  [[nodiscard]] Meter& new_meter(std::string name, ResourceKind kind, double capacity = 1);
+  [[nodiscard]] Meter& new_meter(ResourceId id, double capacity = 1);
   /// Every meter, brought up to date.
   [[nodiscard]] std::deque<Meter>& meters();
 

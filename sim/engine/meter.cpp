@@ -5,10 +5,9 @@
 
 namespace spillway {
 
-Meter::Meter(std::string name, ResourceKind kind, double capacity, const Clock& traffic,
-             const Clock& background, Counter& traffic_busy, Counter* overhead)
-    : name_(std::move(name)),
-      kind_(kind),
+Meter::Meter(ResourceId id, double capacity, const Clock& traffic, const Clock& background,
+             Counter& traffic_busy, Counter* overhead)
+    : id_(std::move(id)),
       capacity_(capacity),
       traffic_(traffic),
       background_(background),

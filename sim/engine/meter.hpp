@@ -12,8 +12,8 @@ namespace spillway {
 /// Measures how much of one resource is in use, to find the bottleneck.
 class Meter {
  public:
-  Meter(std::string name, ResourceKind kind, double capacity, const Clock& traffic,
-        const Clock& background, Counter& traffic_busy, Counter* overhead);
+  Meter(ResourceId id, double capacity, const Clock& traffic, const Clock& background,
+        Counter& traffic_busy, Counter* overhead);
 
   /// From now on `count` of its cores, threads or slots are in use. A thread that waits for room
   /// downstream is not in use: it is not what limits the flow.
@@ -58,16 +58,16 @@ class Meter {
   /// How many times longer a background job that starts now takes, for the traffic being skipped.
   [[nodiscard]] double background_slowdown() const;
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] ResourceKind kind() const { return kind_; }
+  [[nodiscard]] const ResourceId& id() const { return id_; }
+  [[nodiscard]] const std::string& name() const { return id_.name; }
+  [[nodiscard]] ResourceKind kind() const { return id_.kind; }
 
  private:
   void catch_up();
   /// The cores, or the share of a disk or link, that so many background jobs get during a skip.
   [[nodiscard]] double left_for(double jobs) const;
 
-  std::string name_;
-  ResourceKind kind_;
+  ResourceId id_;
   double capacity_;
   const Clock& traffic_;
   const Clock& background_;

@@ -55,7 +55,7 @@ ResourceUse find_peak(const Evidence& evidence) {
   const Seconds warmup = evidence.scenario.warmup;
   const Seconds start = warmup < evidence.end() ? warmup : Seconds();
   const Seconds length = (evidence.end() - start) / parts;
-  ResourceUse peak{.utilization = -1};
+  ResourceUse peak{{}, -1};
   // The stretches overlap by half, so that no peak is only seen cut in two.
   for (int half = 0; half < 2 * parts - 1; ++half) {
     const Stretch stretch{start + length * half / 2, start + length * (half + 2) / 2};

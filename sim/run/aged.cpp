@@ -35,10 +35,6 @@ Seconds longest_pause(const Scenario& scenario) {
   return longest;
 }
 
-bool is_of_host(const ResourceUse& use, const std::string& host) {
-  return use.name.starts_with(host + "/");
-}
-
 /// The stretch around the run's peak, on the aged ring, with the faults of the ring that are in
 /// force at its end.
 Scenario aged_peak_of(Scenario scenario, const cassandra::Regime& regime) {
@@ -87,7 +83,7 @@ Finding will_not_last(const Scenario& aged, const Summary& run, Seconds end_of_r
   std::vector<ResourceUse> hardware;
   for (const HostSpec* host : aged.platform.hosts_in(aged.cassandra->hosts)) {
     std::ranges::copy_if(run.resources, std::back_inserter(hardware),
-                         [&](const ResourceUse& use) { return is_of_host(use, host->name); });
+                         [&](const ResourceUse& use) { return use.host == host->name; });
   }
   const ResourceUse& busiest = *judge::busiest(hardware, {ResourceKind::cpu, ResourceKind::disk});
   const cassandra::Regime& regime = *aged.cassandra->aged;

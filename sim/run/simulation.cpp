@@ -164,7 +164,7 @@ std::vector<ResourceUse> Simulation::resource_uses(Seconds measured) {
     // link is credited when a transfer ends, though it may have begun during warm-up.
     const bool approximate = skipped() > Seconds() || meters[i].kind() == ResourceKind::network;
     const double overhead = (meters[i].overhead() - overhead_in_warmup_[i]) / measured;
-    uses.push_back({meters[i].name(), meters[i].kind(), approximate ? std::min(share, 1.0) : share,
+    uses.push_back({meters[i].id(), approximate ? std::min(share, 1.0) : share,
                     std::min(overhead, 1 - std::min(share, 1.0))});
   }
   return uses;

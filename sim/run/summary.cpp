@@ -60,6 +60,12 @@ void declare(Fields& fields, TimeSpent& spent) {
 void declare(Fields& fields, ResourceUse& use) {
   fields.add("resource", use.name, "Its name, as in `storm-1/cpu` or `parse[3]`.");
   fields.add("kind", use.kind, "What it is. A `window` is a limit on messages in flight.");
+  fields.add_if(!use.host.empty(), "host", use.host, "Its host, unless it can move between hosts.");
+  fields.add_if(!use.owner.empty(), "owner", use.owner,
+                "The group of hosts, stream, component or system that has it.");
+  fields.add_if(!use.part.empty(), "part", use.part,
+                "Which of its owner's resources, as in `cpu`.");
+  fields.add_if(!use.key.empty(), "key", use.key, "The scenario key that gives more of it.");
   fields.add("utilization", use.utilization, "The share of it that was in use.", Unit::fraction);
   fields.add_if(use.overhead > 0, "overhead", use.overhead,
                 "A further share of a host's cores, spent polling for work and waking threads. It "

@@ -15,8 +15,12 @@ Bolt::Bolt(Worker& worker, const Assignment& assignment)
       cost_random_(cluster().engine().random("storm/cost/" + name())),
       concurrency_(spec_.concurrency.value_or(1) * assignment.tasks.size()),
       in_flight_(spec_.in_flight * assignment.tasks.size()) {
-  if (spec_.writes) writing_use_ = &cluster().meter(name() + "/in-flight", ResourceKind::window);
-  if (spec_.concurrency) waiting_use_ = &cluster().meter(name() + "/waiting", ResourceKind::window);
+  const auto window = [&](const char* part, const char* key) {
+    return &cluster().meter(
+        id().with_part(part, ResourceKind::window, "storm.bolts." + spec_.name + key));
+  };
+  if (spec_.writes) writing_use_ = window("in-flight", ".in_flight");
+  if (spec_.concurrency) waiting_use_ = window("waiting", ".concurrency");
   if (!spec_.join && !spec_.window) return;
 
   gatherer_.emplace(worker, spec_.join ? spec_.inputs.size() : 1);

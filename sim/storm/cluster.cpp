@@ -230,10 +230,21 @@ void Cluster::destroy(Executor& executor) {
   std::erase_if(executors_, [&](const auto& owned) { return owned.get() == &executor; });
 }
 
-Meter& Cluster::meter(std::string name, ResourceKind kind) {
-  Meter*& found = meters_[name];
-  if (found == nullptr) found = &engine_.new_meter(std::move(name), kind);
+Meter& Cluster::meter(const ResourceId& id) {
+  Meter*& found = meters_[id.name];
+  if (found == nullptr) found = &engine_.new_meter(id);
   return *found;
+}
+
+ResourceId Cluster::thread_of(std::size_t component, std::size_t index) const {
+  const std::string& name = topology().components[component].name;
+  const bool acker = component + 1 == topology().components.size();
+  return {.name = name + "[" + std::to_string(index) + "]",
+          .kind = ResourceKind::thread,
+          .owner = name,
+          .key = acker ? "storm.ackers"
+                       : (is_spout(component) ? "storm.spouts." : "storm.bolts.") + name +
+                             ".parallelism"};
 }
 
 double Cluster::total(std::size_t component, Counter* ExecutorTotals::*counter) const {

@@ -103,7 +103,9 @@ class Cluster {
   }
 
   /// The meter of that name, with a capacity of 1. A part's successor gets the same one.
-  [[nodiscard]] Meter& meter(std::string name, ResourceKind kind);
+  [[nodiscard]] Meter& meter(const ResourceId& id);
+  /// The main thread of a component's executor.
+  [[nodiscard]] ResourceId thread_of(std::size_t component, std::size_t index) const;
 
   /// What a rebalance may give a component: its `tasks`. A bolt that names none gets a task for
   /// each executor, up to one for each core.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "spillway/sim/storm/cluster.hpp"
 #include "spillway/sim/storm/spout.hpp"
 
@@ -15,12 +13,11 @@ Executor::Executor(Worker& worker, const Assignment& assignment)
       worker_(worker),
       clock_(cluster_.clock()),
       assignment_(assignment),
-      name_(fmt::format("{}[{}]", cluster_.topology().components[component()].name,
-                        assignment.index)),
-      thread_(worker, name_,
+      id_(cluster_.thread_of(component(), assignment.index)),
+      thread_(worker, id_,
               cluster_.is_spout(component()) ? Thread::Role::spout : Thread::Role::bolt),
       inbox_(worker) {
-  if (!cluster_.is_v2()) send_thread_.emplace(worker, name_);
+  if (!cluster_.is_v2()) send_thread_.emplace(worker, id_);
 }
 
 void Executor::receive(Parcel&& parcel) {

@@ -21,7 +21,8 @@ class Executor {
   virtual ~Executor() = default;
 
   /// As in "parse[3]".
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return id_.name; }
+  [[nodiscard]] const ResourceId& id() const { return id_; }
   [[nodiscard]] const Place& place() const { return place_; }
   [[nodiscard]] std::size_t component() const { return task().component; }
   [[nodiscard]] const Assignment& assignment() const { return assignment_; }
@@ -78,7 +79,7 @@ class Executor {
   Worker& worker_;
   Clock& clock_;
   Assignment assignment_;
-  std::string name_;
+  ResourceId id_;
   Thread thread_;
   Place place_ = thread_.place();
   std::optional<SendThread> send_thread_;  ///< Only in 0.10.

@@ -12,8 +12,9 @@ constexpr std::size_t send_queue_size = 1024;
 
 }  // namespace
 
-SendThread::SendThread(Worker& worker, const std::string& executor)
-    : worker_(worker), thread_(worker, executor + "/send") {}
+SendThread::SendThread(Worker& worker, const ResourceId& executor)
+    : worker_(worker),
+      thread_(worker, executor.with_part("send", ResourceKind::thread, executor.key)) {}
 
 WaitList* SendThread::obstacle() {
   return backlog() >= send_queue_size ? &executor_ : nullptr;

@@ -13,7 +13,7 @@ namespace spillway::storm {
 /// looked, serialises what leaves the worker, and then hands the whole batch on.
 class SendThread {
  public:
-  SendThread(Worker& worker, const std::string& executor);
+  SendThread(Worker& worker, const ResourceId& executor);
 
   /// Where the executor must wait, or null if the send queue has room.
   [[nodiscard]] WaitList* obstacle();

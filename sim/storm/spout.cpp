@@ -43,7 +43,8 @@ Spout::Spout(Worker& worker, const Assignment& assignment)
                                       existence().guard([this] { expire_old_trees(); }));
   if (const auto limit = cluster().spec().max_spout_pending) {
     limit_ = *limit * assignment.tasks.size();
-    window_ = &cluster().meter(name() + "/pending", ResourceKind::window);
+    window_ = &cluster().meter(
+        id().with_part("pending", ResourceKind::window, "storm.max_spout_pending"));
   }
 }
 

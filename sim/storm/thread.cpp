@@ -20,11 +20,11 @@ jvm::Poller::Habit habit_of(Thread::Role role, const Cluster& cluster) {
 
 }  // namespace
 
-Thread::Thread(Worker& worker, std::string name, Role role)
+Thread::Thread(Worker& worker, const ResourceId& id, Role role)
     : worker_(worker),
       collector_(worker.collector()),
       clock_(worker.cluster().clock()),
-      meter_(worker.cluster().meter(std::move(name), ResourceKind::thread)),
+      meter_(worker.cluster().meter(id)),
       role_(role),
       poller_(worker.cluster().engine(), habit_of(role, worker.cluster())),
       next_poll_(clock_),

@@ -18,7 +18,7 @@ class Thread {
   /// In version 2 the first three poll while they are idle, each in its own way. Others block.
   enum class Role { spout, bolt, transfer, other };
 
-  Thread(Worker& worker, std::string name, Role role = Role::other);
+  Thread(Worker& worker, const ResourceId& id, Role role = Role::other);
 
   [[nodiscard]] Place place() const { return {&meter_.name(), &collector_.pause_log()}; }
   [[nodiscard]] bool busy() const { return unfinished_ > 0 || next_poll_.pending(); }

@@ -19,12 +19,17 @@ constexpr Bytes socket_buffer = mebibytes(4);
 constexpr Seconds first_retransmission = milliseconds(200);
 constexpr Seconds longest_between_retransmissions = seconds(120);
 
+ResourceId thread_in(const Worker& worker, const char* part) {
+  return ResourceId{.name = worker.name(), .owner = "storm"}.with_part(part, ResourceKind::thread,
+                                                                       "storm.workers");
+}
+
 }  // namespace
 
 Transport::Transport(Worker& worker)
     : worker_(worker),
-      writer_(worker, worker.name() + "/transfer", Thread::Role::transfer),
-      reader_(worker, worker.name() + "/receive") {}
+      writer_(worker, thread_in(worker, "transfer"), Thread::Role::transfer),
+      reader_(worker, thread_in(worker, "receive")) {}
 
 void Transport::send(Parcel&& parcel) {
   ++backlog_;

@@ -14,7 +14,7 @@ Finished<Summary> run_of(double p99, double loss = 0) {
   run.result.messages.offered = 1000;
   run.result.loss_fraction = loss;
   run.result.latency.p99 = seconds(p99);
-  run.result.bottleneck = {"a-0/MutationStage", ResourceKind::thread, 0.01};
+  run.result.bottleneck = {{"a-0/MutationStage", ResourceKind::thread}, 0.01};
   SloResults& slo = run.result.slo.emplace(seconds(1), 0.0);
   if (p99 > 1) slo.missed.emplace_back("p99");
   if (loss > 0) slo.missed.emplace_back("loss");

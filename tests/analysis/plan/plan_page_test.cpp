@@ -14,7 +14,7 @@ TEST(PlanPage, NamesTheWinnerOrWhatStopsEveryCandidate) {
   plan.levels[0].peak = Rate(900);
   best.cost_per_hour = 4.5;
   best.headroom = 0.2;
-  best.bottleneck = {"a-0/cpu", ResourceKind::cpu, 0.8};
+  best.bottleneck = {{"a-0/cpu", ResourceKind::cpu}, 0.8};
   best.hardware = {{.name = "client", .count = 1, .cores = 4},
                    {.name = "a", .count = 3, .cores = 8, .cost_per_hour = 1.5},
                    {.name = "ring", .count = 6, .type = "i4i.xlarge", .cost_per_hour = 3}};

@@ -42,8 +42,8 @@ TEST(Dominance, MoreCassandraHostsDoNothingForFullStormHosts) {
   const Question asked = asking("pipeline.yaml", {});
   Summary run;
   run.verdict = RunVerdict::not_held;
-  run.bottleneck = {"storm-0/cpu", ResourceKind::cpu, 1};
-  run.resources = {run.bottleneck, {"cassandra-0/cpu", ResourceKind::cpu, 0.5}};
+  run.bottleneck = {{"storm-0/cpu", ResourceKind::cpu, "storm-0"}, 1};
+  run.resources = {run.bottleneck, {{"cassandra-0/cpu", ResourceKind::cpu, "cassandra-0"}, 0.5}};
   Dominance dominance(asked);
   dominance.learn(1, 2, run);
   EXPECT_TRUE(dominance.settle(3, 2));

@@ -30,7 +30,7 @@ RunResult steady_run(int duration = 100) {
   summary.duration = seconds(duration);
   summary.messages = {.offered = 10'000, .completed = 10'000};
   summary.offered = summary.throughput = Rate(100);
-  summary.peak = summary.bottleneck = {"a-0/cpu", ResourceKind::cpu, 0.8};
+  summary.peak = summary.bottleneck = {{"a-0/cpu", ResourceKind::cpu}, 0.8};
   for (int time = 1; time <= duration; ++time) run.timeline.rows.push_back({1.0 * time, 100, 0});
   return run;
 }
@@ -39,7 +39,7 @@ TEST(FirstSentence, OfAHeldLoadNamesTheBusiestResourceAndPromisesNoHeadroom) {
   RunResult run = steady_run();
   EXPECT_EQ(run_page(run).verdict,
             "The load of 100/s is held; the busiest resource is a-0/cpu (cpu), 80% busy.");
-  run.summary.peak = {"b[0]", ResourceKind::thread, 0.95};
+  run.summary.peak = {{"b[0]", ResourceKind::thread}, 0.95};
   EXPECT_THAT(run_page(run).verdict, HasSubstr("b[0] (thread), 95% busy at the peak."));
 }
 
@@ -170,9 +170,10 @@ RunResult day_on_600_hosts() {
   for (std::size_t i = 0; i < 600; ++i) {
     const std::string host = fmt::format("production-host-{}", i);
     for (const std::string part : {"cpu", "nic-in", "nic-out", "disk", "MutationStage"}) {
-      summary.resources.push_back({fmt::format("{}/{}", host, part),
-                                   part == "cpu" ? ResourceKind::cpu : ResourceKind::thread,
-                                   noise()});
+      summary.resources.push_back(
+          {ResourceId{.name = host, .host = host, .owner = "ring"}.with_part(
+               part, part == "cpu" ? ResourceKind::cpu : ResourceKind::thread, ""),
+           noise()});
     }
     summary.cassandra->nodes.push_back(
         {.host = host, .ownership = noise(), .disk_used_bytes = std::llround(1e12 * noise())});

@@ -34,8 +34,11 @@ class Judging : public ::testing::Test {
                                         "storm.spouts.source.rate=" + rate})
                     .scenario;
     const RateSchedule schedule = scenario_.storm->spouts[0].load.rate.value();
-    Evidence evidence{
-        scenario_, {{}}, {{"source", false, {{}}}}, {{"serve[0]", thread}}, {{{}, {0}}}};
+    Evidence evidence{scenario_,
+                      {{}},
+                      {{"source", false, {{}}}},
+                      {{{"serve[0]", thread, "", "serve", "storm.bolts.serve.parallelism"}}},
+                      {{{}, {0}}}};
     evidence.quickest_latency = milliseconds(1);
     Counts counts;
     double busy = 0;
@@ -195,9 +198,10 @@ TEST_F(Judging, HarmAfterALongCalmIsNotTheEvents) {
 
 TEST(Bottleneck, IsTheCauseAndNotWhatFillsBehindIt) {
   const auto of = [](const std::vector<ResourceUse>& uses) { return find_bottleneck(uses).name; };
-  EXPECT_EQ(of({{"limit", window, 1}, {"bolt", thread, 1}, {"link", network, 0.98}}), "link");
-  EXPECT_EQ(of({{"limit", window, 1}, {"bolt", thread, 1}, {"link", network, 0.9}}), "bolt");
-  EXPECT_EQ(of({{"limit", window, 1}, {"bolt", thread, 0.5}, {"link", network, 0.2}}), "limit");
+  EXPECT_EQ(of({{{"limit", window}, 1}, {{"bolt", thread}, 1}, {{"link", network}, 0.98}}), "link");
+  EXPECT_EQ(of({{{"limit", window}, 1}, {{"bolt", thread}, 1}, {{"link", network}, 0.9}}), "bolt");
+  EXPECT_EQ(of({{{"limit", window}, 1}, {{"bolt", thread}, 0.5}, {{"link", network}, 0.2}}),
+            "limit");
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ class PausingServer final : public Skippable {
       : clock_(engine.traffic_clock()),
         source_(source),
         pauses_(engine.slow_state().new_counter()) {
-    (void)engine.new_meter("server", ResourceKind::thread);
+    (void)engine.new_meter({"server", ResourceKind::thread});
     source.attach({.wake = [this] { serve(); }, .unfinished = [this] { return in_hand_ ? 1 : 0; }});
   }
 
