@@ -65,7 +65,9 @@ class Page {
     for (const auto& [name, shape] : shared_) {
       std::string inside;
       for (const Shape& alternative : shape->children) inside += rows_inside(alternative, "");
-      add_table("Forms of " + name, "One of: " + alternatives_of(*shape) + ".", inside);
+      const std::string lead = "One of: " + alternatives_of(*shape) + ".";
+      if (inside.empty()) text_ += fmt::format("\n## Forms of {}\n\n{}\n", name, lead);
+      add_table("Forms of " + name, lead, inside);
     }
   }
 

@@ -1,0 +1,146 @@
+"""Each group of docs/figures.md: the command that measures it, and the text made of its output."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+# A table's row, by the headings of its columns.
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Group:
+    command: str
+    render: Callable[[str], str]
+    in_readme: bool = False
+
+
+def keyed(lines: list[list[str]]) -> list[Row]:
+    headings, *rows = lines
+    return [dict(zip(headings, row, strict=True)) for row in rows]
+
+
+def markdown_rows(text: str) -> list[Row]:
+    """Of the first table in the text."""
+    table = re.findall(r"(?:^\|.*\n?)+", text, re.MULTILINE)[0]
+    headings, _, *rows = table.splitlines()
+    return keyed([[cell.strip() for cell in row.split("|")[1:-1]] for row in [headings, *rows]])
+
+
+def as_markdown(rows: list[Row], columns: Iterable[str]) -> str:
+    headings = list(columns)
+    lines = [f"| {' | '.join(headings)} |", "|---" * len(headings) + "|"]
+    lines += [f"| {' | '.join(row[heading] for heading in headings)} |" for row in rows]
+    return "\n".join(lines)
+
+
+def reproduced_tables(output: str) -> dict[str, list[Row]]:
+    tables = json.loads(output)["tables"]
+    return {table["title"]: keyed([table["columns"], *table["rows"]]) for table in tables}
+
+
+def accuracy(output: str) -> str:
+    median, worst = "Throughput: median error", "Worst (repeatability)"
+    scores = {(row["Set"], row["Costs"]): row for row in markdown_rows(output)}
+    shown = [row for row in scores.values() if row["Set"].startswith(("lab-", "all "))]
+    for row in shown:
+        row["Worst"] = row[worst].split()[0]
+    storm, cassandra, pipeline, published = (
+        scores[name, "fitted"]
+        for name in ("lab-storm", "lab-cassandra", "lab-pipeline", "all published")
+    )
+    unfitted = scores["all published", "default"]
+    headline = (
+        f"Against published clusters, the median error of throughput is {unfitted[median]} with "
+        f"the default costs, and {published[median]} after a fit (at worst {published['Worst']}). "
+        f"In the live lab, after a fit, it is {storm[median]} for Storm, {cassandra[median]} for "
+        f"Cassandra and {pipeline[median]} for a pipeline of both (at worst {pipeline['Worst']})."
+    )
+    latencies = [f"{percentile}: median factor (worst)" for percentile in ("p50", "p99")]
+    imported = markdown_rows(output.split("### From an import")[1])
+    return "\n\n".join(
+        [
+            headline,
+            as_markdown(shown, ["Set", "Costs", "Rows", median, "Worst", *latencies]),
+            as_markdown(imported, ["Row", "Executors", "Measured", "Predicted", "Range"]),
+        ]
+    )
+
+
+def speed(output: str) -> str:
+    rows = markdown_rows(output)
+    case, *figures = rows[0]
+    first = "; ".join(f"{name}: {rows[0][name]}" for name in figures if rows[0][name])
+    cpu = re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    where = f"On {cpu[0] if cpu else 'an unnamed processor'}."
+    return f"{rows[0][case]} ({first}).\n\n{as_markdown(rows, rows[0])}\n\n{where}"
+
+
+def plans(output: str) -> str:
+    winners = re.findall(r"^\d+ of \d+ winners .*", output, re.MULTILINE)[0]
+    searches = re.findall(r"^In \d+ of \d+ searches.*", output, re.MULTILINE)[0]
+    return f"{winners} {searches}"
+
+
+def claims(output: str) -> str:
+    paper = json.loads(output)
+    scorecard = paper["scorecard"]
+    count = Counter(claim["verdict"] for claim in scorecard)
+    fitted = sum(one["verdict"] == "reproduced" and one["basis"] == "fitted" for one in scorecard)
+    by_fitting = f" ({fitted} of them by fitting)" if fitted else ""
+    return (
+        f"Of {paper['name']}'s {len(scorecard)} claims, {count['reproduced']} are reproduced"
+        f"{by_fitting}, and {count['under_conditions']} more only under stated conditions."
+    )
+
+
+def disco(output: str) -> str:
+    rows = reproduced_tables(output)["Utility, as a percentage of the oracle's"]
+    mean = {row["Situation"]: row for row in rows}["all"]
+    return (
+        f"On the situations that it was tuned on, our `adaptive` policy reaches {mean['adaptive']}%"
+        f" of an oracle's utility, and the paper's policy {mean['paper']}%.\n\n"
+    ) + as_markdown(rows, ["Situation", "adaptive", "paper", "threshold", "fixed"])
+
+
+def arion(output: str) -> str:
+    rows = keyed([re.split(r" {2,}", line) for line in output.splitlines() if "  " in line])
+    score = {(row["Costs"], row["Predictor"]): row["Accuracy"] for row in rows}
+    return (
+        f"On close calls, our `adaptive` policy predicts overload rightly in "
+        f"{score['default', 'adaptive, says overloaded']} of cases, and the paper's policy in "
+        f"{score['default', 'paper, trained']}.\n\n"
+    ) + as_markdown(rows, ["Costs", "Predictor", "Accuracy", "Overloads missed", "False alarms"])
+
+
+def controllers(output: str) -> str:
+    tables = reproduced_tables(output)
+    rows: dict[str, Row] = {}
+    for overload, table in tables.items():
+        for row in table:
+            mix = row["Controllers"]
+            if "+" not in mix:
+                rows.setdefault(mix, {"Loss under": mix})[overload] = row["Loss"].split(" ±")[0]
+    return as_markdown(list(rows.values()), ["Loss under", *tables])
+
+
+# A benchmark exits with 1 if it misses its target, and its figures count all the same.
+MAY_MISS = " || [ $? = 1 ]"
+
+GROUPS = {
+    "accuracy": Group("scripts/scoreboard", accuracy, in_readme=True),
+    "speed": Group("tests/bench/speed" + MAY_MISS, speed, in_readme=True),
+    "plans": Group("python3 tests/analysis/plan/random_plans.py build/spillway" + MAY_MISS, plans),
+    "disco-paper": Group("spillway reproduce disco --only paper --json", claims, in_readme=True),
+    "arion-paper": Group("spillway reproduce arion --json", claims, in_readme=True),
+    "disco": Group("spillway reproduce disco --only suite --json", disco, in_readme=True),
+    "arion": Group(
+        "scripts/build bench_arion_rings; build/tests/bench_arion_rings" + MAY_MISS,
+        arion,
+        in_readme=True,
+    ),
+    "controllers": Group("spillway reproduce rivals --json", controllers),
+}
