@@ -29,7 +29,7 @@ struct BatchRun {
   Seconds duration;
   std::uint64_t seed = 0;
   std::vector<ExactStretch> exact_during;
-  std::optional<Seconds> outlook;
+  Seconds outlook;
   std::optional<WorstCase> worst_case;
 };
 
@@ -51,7 +51,7 @@ void declare(Fields& fields, BatchRun& run) {
   fields.add("duration_s", run.duration, "Its length.");
   fields.add("seed", run.seed, "Its seed.");
   fields.add("exact_during", run.exact_during, "When it does not skip.");
-  fields.add("outlook_s", run.outlook, "How far ahead its ring is judged.");
+  fields.add("outlook_s", run.outlook, "How far ahead its slow state is judged.");
   fields.add("worst_case", run.worst_case, "What makes it the worst case, if it is.");
 }
 
@@ -64,7 +64,7 @@ BatchRun described(const Trial& trial) {
   BatchRun run{trial.id(),        to_yaml(trial.resolved), trial.fingerprint,  trial.is_short,
                trial.stops_early, trial.scenario.duration, trial.scenario.seed};
   for (const auto& [from, to] : trial.scenario.exact_during) run.exact_during.push_back({from, to});
-  if (trial.scenario.cassandra) run.outlook = trial.scenario.cassandra->outlook;
+  run.outlook = trial.scenario.outlook;
   run.worst_case = trial.worst_case;
   return run;
 }
@@ -78,7 +78,7 @@ Trial rebuilt(const BatchRun& run) {
   scenario.duration = run.duration;
   scenario.seed = run.seed;
   for (const auto& [from, to] : run.exact_during) scenario.exact_during.emplace_back(from, to);
-  if (run.outlook) scenario.cassandra->outlook = *run.outlook;
+  scenario.outlook = run.outlook;
   return run.worst_case ? trial.in(*run.worst_case) : trial;
 }
 

@@ -7,15 +7,16 @@
 
 namespace spillway::plan {
 
-/// By resource, as in "Storm's cores": the least share of it that the load needs. Above 1, the
-/// scenario cannot be stable and meet `slo`.
-///
-/// Each is the utilisation law applied to only the work that no placement, routing or controller
-/// can avoid, spread perfectly over the hosts that stay up. So a run never does better.
+/// By resource, as in "the busiest thread of parse": the least share of it that the load needs.
+/// Above 1, the scenario cannot be stable and meet `slo`. A peak that a queue can absorb does not
+/// count.
 [[nodiscard]] std::map<std::string, double> least_utilizations(const Scenario& scenario,
                                                                const Slo& slo);
 
-/// The largest of some of those shares, as in "needs at least 120% of Storm's cores".
+/// The largest of some of those shares, as in "needs at least 120% of …".
 [[nodiscard]] std::string worst_overload(const std::map<std::string, double>& overloads);
+
+/// With the loosest limits on p99 and loss that any source has, which all together must then meet.
+[[nodiscard]] Slo loosest_limits(Slo slo, const Scenario& scenario);
 
 }  // namespace spillway::plan

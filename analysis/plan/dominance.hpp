@@ -10,8 +10,9 @@
 namespace spillway::plan {
 
 /// What overloaded runs say of candidates that have not been run. An overloaded candidate stays so
-/// under more load. If the hardware of only one side is full, the ring or what writes to it, other
-/// hosts for the other side do not help. Disks that fill also fill in a ring that is far too small.
+/// under more load. If the hardware of only one side is full, the store or what writes to it, other
+/// hosts for the other side do not help. Disks that fill also fill in a store that is far too
+/// small.
 class Dominance {
  public:
   explicit Dominance(const Question& question) : question_(question) {}
@@ -19,7 +20,7 @@ class Dominance {
   /// Of a full run that missed.
   void learn(std::size_t point, double load, const Summary& run);
   /// How the candidate misses, if that follows from what was learnt.
-  [[nodiscard]] std::optional<Fate> settle(std::size_t point, double load) const;
+  [[nodiscard]] std::optional<Outcome> settle(std::size_t point, double load) const;
 
  private:
   struct Overload {
@@ -32,13 +33,14 @@ class Dominance {
   struct CrowdedDisks {
     std::size_t point;
     double load;
-    cassandra::Results ring;
+    Forecast disks;
+    bool scales_with_room;
     std::vector<HostSpec> hosts;
   };
 
   void learn_overload(std::size_t point, double load, const Summary& run);
-  [[nodiscard]] std::optional<Fate> settle_by_disks(std::size_t point, double load) const;
-  [[nodiscard]] std::vector<HostSpec> ring_of(std::size_t point, double load) const;
+  [[nodiscard]] std::optional<Outcome> settle_by_disks(std::size_t point, double load) const;
+  [[nodiscard]] std::vector<HostSpec> store_of(std::size_t point, double load) const;
 
   const Question& question_;
   std::vector<Overload> overloads_;

@@ -1,7 +1,7 @@
 #include "spillway/analysis/plan/early_stop.hpp"
 
-#include "spillway/analysis/plan/fate.hpp"
-#include "spillway/analysis/plan/lasting_load.hpp"
+#include "spillway/analysis/plan/bounds.hpp"
+#include "spillway/analysis/plan/outcome.hpp"
 #include "spillway/models/core/trend.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 

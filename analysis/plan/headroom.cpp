@@ -5,6 +5,7 @@
 
 #include "spillway/analysis/plan/bounds.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -16,8 +17,7 @@ constexpr int steps_below_saturation = 4;
 constexpr int least_gain = 2;
 
 double share_of_disk_limit(const Question& question, const Summary& run) {
-  if (!run.cassandra) return 0;
-  return disk_share_within(*run.cassandra, question.terms().horizon) / question.slo().disk.value();
+  return forecast_of(run, question.terms().horizon).disk_share / question.slo().disk.value_or(1);
 }
 
 }  // namespace
@@ -34,29 +34,30 @@ const Ladder::Rung& Ladder::rung(std::size_t point, int step) {
   if (!is_new) return found;
   const double load = load_at(step);
   if (const auto overloads = trials_.overloads(point, load, draw_); !overloads.empty()) {
-    found.fate = {Fate::Kind::misses, worst_overload(overloads)};
+    found.outcome = {Outcome::Kind::misses, worst_overload(overloads)};
   } else {
-    const Screening first = trials_.screen(point, load, length_, Patience::little, draw_);
+    const Screening first =
+        trials_.screen({{point, draw_}}, load, length_, Extension::while_small)[0];
     const Finished<Summary>& run = first.run;
-    const Fate fate = first.fate.passes()
-                          ? trials_.in_worst_case(point, load, length_, first, draw_).fate
-                          : first.fate;
+    const Outcome outcome = first.outcome.passes()
+                                ? trials_.in_worst_case(point, load, length_, first, draw_).outcome
+                                : first.outcome;
     // Under a steady load, the busiest stretch is only the unluckiest.
     const bool by_peak = run.result.peak && length_ == Length::full;
-    found = {fate, std::max({(by_peak ? *run.result.peak : run.result.bottleneck).utilization,
-                             share_of_disk_limit(trials_.question(), run.result), 0.01})};
+    found = {outcome, std::max({(by_peak ? *run.result.peak : run.result.bottleneck).utilization,
+                                share_of_disk_limit(trials_.question(), run.result), 0.01})};
   }
   // A plan that chooses has told of its planned load already.
   if (step != 0 || trials_.question().grid().axes().empty()) {
     trials_.announce(point, load,
                      (draw_.empty() ? "" : "in a hard draw, ") +
-                         (found.fate.passes() ? "passes one run" : found.fate.reason));
+                         (found.outcome.passes() ? "passes one run" : found.outcome.reason));
   }
   return found;
 }
 
-const Fate& Ladder::fate_at(std::size_t point, int step) {
-  return rung(point, step).fate;
+const Outcome& Ladder::outcome_at(std::size_t point, int step) {
+  return rung(point, step).outcome;
 }
 
 int Ladder::step_of_saturation(std::size_t point, int passed) {
@@ -70,7 +71,7 @@ Ladder::Bracket Ladder::probe(std::size_t point, int passed) {
     const int next = failed ? passed + (*failed - passed) / 2
                             : step_of_saturation(point, passed) - steps_below_saturation;
     if (next - passed < least_gain) break;
-    if (fate_at(point, next).passes()) {
+    if (outcome_at(point, next).passes()) {
       passed = next;
     } else {
       failed = next;
@@ -85,7 +86,7 @@ int Ladder::climb(std::size_t point, int passed, std::optional<int> failed) {
     if (passed >= thousandfold) return passed;
     const int next =
         std::min(thousandfold, std::max(passed + stride, step_of_saturation(point, passed) - 1));
-    if (fate_at(point, next).passes()) {
+    if (outcome_at(point, next).passes()) {
       passed = next;
     } else {
       failed = next;
@@ -93,7 +94,7 @@ int Ladder::climb(std::size_t point, int passed, std::optional<int> failed) {
   }
   for (int stride = 3; *failed - passed > 1; stride = std::min(2 * stride, thousandfold)) {
     const int next = std::max(*failed - stride, passed + (*failed - passed) / 2);
-    (fate_at(point, next).passes() ? passed : *failed) = next;
+    (outcome_at(point, next).passes() ? passed : *failed) = next;
   }
   return passed;
 }
@@ -101,7 +102,7 @@ int Ladder::climb(std::size_t point, int passed, std::optional<int> failed) {
 std::optional<int> Ladder::highest_step(std::size_t point) {
   std::optional<int> failed;
   for (int step = 0; step >= -thousandfold; step = 2 * step - 10) {
-    if (fate_at(point, step).passes()) return climb(point, step, failed);
+    if (outcome_at(point, step).passes()) return climb(point, step, failed);
     failed = step;
   }
   return std::nullopt;
@@ -109,7 +110,7 @@ std::optional<int> Ladder::highest_step(std::size_t point) {
 
 std::optional<int> Ladder::lowest_miss(std::size_t point) const {
   for (const auto& [place, tried] : rungs_) {
-    if (place.first == point && tried.fate.misses()) return place.second;
+    if (place.first == point && tried.outcome.misses()) return place.second;
   }
   return std::nullopt;
 }

@@ -21,7 +21,7 @@ class Ladder {
       : trials_(trials), planned_load_(planned_load), length_(length), draw_(std::move(draw)) {}
 
   [[nodiscard]] double load_at(int step) const;
-  [[nodiscard]] const Fate& fate_at(std::size_t point, int step);
+  [[nodiscard]] const Outcome& outcome_at(std::size_t point, int step);
 
   /// Looks for a candidate's limit with a few runs, from a step at which it is known to pass.
   [[nodiscard]] Bracket probe(std::size_t point, int passed);
@@ -35,7 +35,7 @@ class Ladder {
 
  private:
   struct Rung {
-    Fate fate;
+    Outcome outcome;
     double utilization = 1;
   };
 

@@ -32,32 +32,32 @@ std::vector<Screening> Odds::try_draws(std::size_t point, double load, std::span
                                        Length length) {
   std::vector<Screening> all(draws.size());
   std::vector<std::size_t> open;
-  std::vector<Settings> settings;
+  std::vector<Case> cases;
   for (std::size_t i = 0; i < draws.size(); ++i) {
     const auto overloads = trials_.overloads(point, load, draws[i].settings);
     if (overloads.empty()) {
       open.push_back(i);
-      settings.push_back(draws[i].settings);
+      cases.push_back({point, draws[i].settings});
     } else {
-      all[i] = {{Fate::Kind::misses, "it " + worst_overload(overloads)}, {RunStatus::missing}};
+      all[i] = {{Outcome::Kind::misses, "it " + worst_overload(overloads)}, {RunStatus::missing}};
     }
   }
-  const std::vector<Screening> runs =
-      trials_.screen(point, load, settings, length, Patience::little);
+  const std::vector<Screening> runs = trials_.screen(cases, load, length, Extension::while_small);
   for (std::size_t i = 0; i < open.size(); ++i) all[open[i]] = runs[i];
   return all;
 }
 
-Fate Odds::try_thoroughly(std::size_t point, double load, const Draw& draw, Length length) {
+Outcome Odds::try_thoroughly(std::size_t point, double load, const Draw& draw, Length length) {
   const Screening first = try_draws(point, load, {&draw, 1}, length).front();
-  if (!first.fate.passes()) return first.fate;
-  return trials_.in_worst_case(point, load, length, first, draw.settings).fate;
+  if (!first.outcome.passes()) return first.outcome;
+  return trials_.in_worst_case(point, load, length, first, draw.settings).outcome;
 }
 
 std::optional<std::string> Odds::rule_out(std::size_t point, double load) const {
-  if (const auto fate = in_deciding_draws_.settle(point, load)) return falls_short(fate->reason);
+  if (const auto outcome = in_deciding_draws_.settle(point, load))
+    return falls_short(outcome->reason);
   std::string reason;
-  for (std::size_t i = StrainModel::deciding + 1; i-- > 0;) {
+  for (std::size_t i = Surrogate::deciding + 1; i-- > 0;) {
     const auto overloads = trials_.overloads(point, load, first_sample_[i].settings);
     if (overloads.empty()) return std::nullopt;
     if (reason.empty()) reason = "it " + worst_overload(overloads);
@@ -65,46 +65,46 @@ std::optional<std::string> Odds::rule_out(std::size_t point, double load) const 
   return falls_short(reason);
 }
 
-Fate Odds::screen(std::size_t point, double load, const Summary& run) {
+Outcome Odds::screen(std::size_t point, double load, const Summary& run) {
   const std::vector<Draw> draws = model_.sample(run);
-  const auto outcome_of = [&](std::size_t draw) {
+  const auto try_draw = [&](std::size_t draw) {
     return try_draws(point, load, {&draws[draw], 1}, Length::short_if_steady).front();
   };
-  const Screening edge = outcome_of(StrainModel::deciding);
-  if (edge.fate.passes() || outcome_of(StrainModel::deciding - 1).fate.passes()) return {};
+  const Screening edge = try_draw(Surrogate::deciding);
+  if (edge.outcome.passes() || try_draw(Surrogate::deciding - 1).outcome.passes()) return {};
   if (edge.run.ok()) in_deciding_draws_.learn(point, load, edge.run.result);
-  return {Fate::Kind::misses, falls_short(edge.fate.reason)};
+  return {Outcome::Kind::misses, falls_short(edge.outcome.reason)};
 }
 
 Odds::Tested Odds::test(std::size_t point, double load, const Summary& run) {
   const std::vector<Draw> draws = model_.sample(run);
-  // Short runs on a new ring miss slow work, so the hardest draw that must pass gets the whole
+  // Short runs on a new store miss slow work, so the hardest draw that must pass gets the whole
   // test.
-  const Draw& hardest = draws[StrainModel::deciding];
-  const Fate edge = try_thoroughly(point, load, hardest, Length::full);
-  if (!edge.passes()) return {{Fate::Kind::misses, falls_short(edge.reason)}};
+  const Draw& hardest = draws[Surrogate::deciding];
+  const Outcome edge = try_thoroughly(point, load, hardest, Length::full);
+  if (!edge.passes()) return {{Outcome::Kind::misses, falls_short(edge.reason)}};
 
-  const std::vector<Screening> outcomes = try_draws(point, load, draws, Length::short_if_steady);
+  const std::vector<Screening> tried = try_draws(point, load, draws, Length::short_if_steady);
   // Those that may fail count only if the hardest of them that passes also passes the worst case.
   std::size_t first = 0;
-  while (first < StrainModel::deciding && !outcomes[first].fate.passes()) ++first;
-  if (first < StrainModel::deciding &&
+  while (first < Surrogate::deciding && !tried[first].outcome.passes()) ++first;
+  if (first < Surrogate::deciding &&
       !try_thoroughly(point, load, draws[first], Length::short_if_steady).passes()) {
-    first = StrainModel::deciding;
+    first = Surrogate::deciding;
   }
 
   Tested tested;
   std::string reason;
   for (std::size_t i = first; i < draws.size(); ++i) {
-    if (outcomes[i].fate.passes() || i == StrainModel::deciding) {
+    if (tried[i].outcome.passes() || i == Surrogate::deciding) {
       tested.share += draws[i].weight;
     } else {
-      reason = outcomes[i].fate.reason;
+      reason = tried[i].outcome.reason;
     }
   }
   tested.share = without_rounding_error(tested.share);
   if (tested.share < without_rounding_error(trials_.question().confidence().value()))
-    tested.fate = {Fate::Kind::misses, falls_short(reason)};
+    tested.outcome = {Outcome::Kind::misses, falls_short(reason)};
   return tested;
 }
 

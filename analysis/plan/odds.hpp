@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "spillway/analysis/plan/dominance.hpp"
-#include "spillway/analysis/plan/strain.hpp"
+#include "spillway/analysis/plan/surrogate.hpp"
 
 namespace spillway::plan {
 
@@ -14,7 +14,7 @@ namespace spillway::plan {
 class Odds {
  public:
   struct Tested {
-    Fate fate;
+    Outcome outcome;
     double share = 0;  ///< Of the draws, that pass.
   };
 
@@ -22,12 +22,12 @@ class Odds {
   Odds(Trials& trials, std::vector<Factor> factors, std::size_t point, double load,
        const Summary& run);
 
-  [[nodiscard]] const StrainModel& model() const { return model_; }
+  [[nodiscard]] const Surrogate& model() const { return model_; }
 
   /// Why the candidate falls short, if that is plain without a run.
   [[nodiscard]] std::optional<std::string> rule_out(std::size_t point, double load) const;
   /// By the two draws at the edge of the share that may fail: it misses if it misses in both.
-  [[nodiscard]] Fate screen(std::size_t point, double load, const Summary& run);
+  [[nodiscard]] Outcome screen(std::size_t point, double load, const Summary& run);
   /// By every draw of the sample.
   [[nodiscard]] Tested test(std::size_t point, double load, const Summary& run);
   /// Roughly, for a candidate that falls short: it takes each draw that is easier than one which
@@ -38,12 +38,12 @@ class Odds {
   [[nodiscard]] std::vector<Screening> try_draws(std::size_t point, double load,
                                                  std::span<const Draw> draws, Length length);
   /// Also in the worst case.
-  [[nodiscard]] Fate try_thoroughly(std::size_t point, double load, const Draw& draw,
-                                    Length length);
+  [[nodiscard]] Outcome try_thoroughly(std::size_t point, double load, const Draw& draw,
+                                       Length length);
   [[nodiscard]] std::string falls_short(const std::string& reason) const;
 
   Trials& trials_;
-  StrainModel model_;
+  Surrogate model_;
   std::vector<Draw> first_sample_;
   Dominance in_deciding_draws_;
 };

@@ -41,7 +41,7 @@ std::vector<TradeOff> trade_off(const Question& question, const Search& search) 
     if (stable_p99(*tried) >= to_beat && !wins(*tried)) continue;
     to_beat = stable_p99(*tried);
     steps.push_back({question.choice(tried->point), Seconds(to_beat), tried->run_was_short,
-                     tried->fate.passes()});
+                     tried->outcome.passes()});
   }
   return steps;
 }
@@ -49,8 +49,8 @@ std::vector<TradeOff> trade_off(const Question& question, const Search& search) 
 /// Lower for a candidate that is nearer to passing.
 std::tuple<int, double, double> distance_of(const Examined& tried, const Candidate& candidate) {
   if (!candidate.fault.empty()) return {5, 0, 0};
-  if (!tried.fate.misses()) return {0, stable_p99(tried), 0};
-  if (tried.fate.disk_share) return {1, *tried.fate.disk_share, 0};
+  if (!tried.outcome.misses()) return {0, stable_p99(tried), 0};
+  if (tried.outcome.disk_share) return {1, *tried.outcome.disk_share, 0};
   // A run that was stopped early says little of how near it came.
   if (tried.run && tried.run->result.partial) return {2, unbounded, -candidate.rank};
   if (tried.run) return {2, stable_p99(tried), -tried.run->result.throughput.value()};
@@ -78,9 +78,9 @@ std::string limit_of(const Question& question, const Search& search) {
     return fmt::format("every choice needs at least {} of {}", whole_percent(least), resource);
   }
   const std::string settings = settings_text(question.grid().setting_values(nearest.point));
-  if (settings.empty()) return nearest.fate.reason;
-  return fmt::format("{}with {}, {}", nearest.fate.misses() ? "even " : "", settings,
-                     nearest.fate.reason);
+  if (settings.empty()) return nearest.outcome.reason;
+  return fmt::format("{}with {}, {}", nearest.outcome.misses() ? "even " : "", settings,
+                     nearest.outcome.reason);
 }
 
 Level level_of(const Question& question, const Search& search) {
@@ -94,10 +94,10 @@ Level level_of(const Question& question, const Search& search) {
   for (const Examined& tried : search.examined) {
     if (tried.run) ++level.simulated;
     const double rank = question.candidates()[tried.point].rank;
-    if (tried.fate.passes() || rank > rank_to_beat) continue;
-    if (rank == rank_to_beat && !tried.fate.misses()) continue;
-    (tried.fate.misses() ? level.rejected : level.too_close)
-        .push_back({question.choice(tried.point), tried.fate.reason, Seconds(stable_p99(tried)),
+    if (tried.outcome.passes() || rank > rank_to_beat) continue;
+    if (rank == rank_to_beat && !tried.outcome.misses()) continue;
+    (tried.outcome.misses() ? level.rejected : level.too_close)
+        .push_back({question.choice(tried.point), tried.outcome.reason, Seconds(stable_p99(tried)),
                     tried.run.has_value()});
   }
   std::ranges::reverse(level.rejected);

@@ -8,6 +8,17 @@
 #include "spillway/analysis/plan/result.hpp"
 #include "spillway/analysis/plan/trials.hpp"
 
+// A plan finds the cheapest candidate that meets the objective, with as few runs as it can.
+//
+// The Question lists the candidates and prices them. The search takes them from the cheapest up,
+// and rules out on paper those that the utilisation law (bounds) or an earlier run (dominance)
+// shows to be overloaded. Trials runs the others: on one seed, then in the worst case, with aged
+// stores and silent losses, and then on fresh seeds, since the seed that chose a candidate flatters
+// it. Each run's verdict becomes an Outcome. With `plan.confidence`, Odds also runs the draws of
+// the uncertain inputs that the Surrogate expects to be hardest.
+//
+// The planner names no system. What it needs to know of each comes through sim/subsystem.
+
 namespace spillway::plan {
 
 struct Plan {

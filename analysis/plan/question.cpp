@@ -7,13 +7,14 @@
 
 #include <fmt/core.h>
 
-#include "spillway/analysis/plan/lasting_load.hpp"
+#include "spillway/analysis/plan/bounds.hpp"
 #include "spillway/analysis/plan/prices.hpp"
 #include "spillway/analysis/runner/progress_bar.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/io/yaml/yaml.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
@@ -24,8 +25,6 @@ constexpr double most_levels = 100;
 constexpr double default_loss = 0.001;
 /// Above this share of a disk, the next large compaction may not fit.
 constexpr double default_disk = 0.8;
-/// For Nimbus to notice and reassign, for tuples to time out and replay, and for the backlog.
-constexpr Seconds storm_recovery = seconds(300);
 
 std::vector<double> levels_of(const Varied& load) {
   const Axis axis(load.name, load.values, load.where);
@@ -59,19 +58,15 @@ bool measures_peak(const Scenario& scenario) {
 /// Settings that keep each source at the rate that it has at the peak.
 Settings holding_at_peak(const Scenario& scenario) {
   Settings settings;
-  const auto hold = [&](const std::string& key, const Load& load) {
-    if (!load.rate) return;
+  for (const SourceSpec& source : scenario.sources()) {
+    const Load& load = *source.load;
+    if (!load.rate) continue;
     const bool staggered = load.stagger > Seconds();
     const Seconds peak = scenario.peak.at - scenario.start.value_or(Seconds());
     const Rate rate = staggered ? load.rate->peak() : load.rate->at(peak + microseconds(1));
-    settings.push_back(key + ".rate=" + exact_text(rate / scenario.load));
-    if (staggered) settings.push_back(key + ".stagger=0s");
-  };
-  if (scenario.storm) {
-    for (const SpoutSpec& spout : scenario.storm->spouts)
-      hold("storm.spouts." + spout.name, spout.load);
+    settings.push_back(source.key + ".rate=" + exact_text(rate / scenario.load));
+    if (staggered) settings.push_back(source.key + ".stagger=0s");
   }
-  for (const StreamSpec& stream : scenario.streams) hold("streams." + stream.name, stream.load);
   return settings;
 }
 
@@ -138,13 +133,13 @@ Question::Question(StudyScenario scenario, Purpose purpose)
     slo_.loss = default_loss;
     conditions_.push_back("slo.loss=" + exact_text(default_loss));
   }
-  if (base_.cassandra && !slo_.disk) {
+  if (!outline_of(base_).store_hosts.empty() && !slo_.disk) {
     slo_.disk = default_disk;
     conditions_.push_back("slo.disk=" + exact_text(default_disk));
   }
   slo_ = loosest_limits(slo_, base_);
   if ((purpose == Purpose::plan || !spec_.choose.empty()) &&
-      std::ranges::any_of(loads_of(base_), [](const Load* load) { return !load->rate; })) {
+      std::ranges::any_of(base_.sources(), [](const SourceSpec& it) { return !it.load->rate; })) {
     throw BadInput({.file = scenario_.file()},
                    "a plan needs today's rates, and `rate: max` has none to multiply");
   }
@@ -164,6 +159,7 @@ double Question::loss_limit() const {
 }
 
 void Question::lose_hosts() {
+  Outline outline = outline_of(base_);
   std::vector<std::string> events;
   for (const std::string& group : with_racks_by_group(spec_.survive, base_.platform)) {
     // A group that is named twice loses two hosts.
@@ -177,8 +173,7 @@ void Question::lose_hosts() {
     lost_hosts_.push_back(group == host->group + "/" + host->rack ? group : host->name);
     events.push_back(fmt::format("{{at: {}, hosts: {}, down: true}}", exact_text(time_of_loss()),
                                  to_flow_yaml(Node::scalar(lost_hosts_.back()))));
-    if (base_.storm && std::ranges::count(base_.platform.hosts_in(base_.storm->hosts), host) > 0)
-      recovery_ = storm_recovery;
+    recovery_ = std::max(recovery_, outline.recovery[host]);
   }
   if (events.empty()) return;
 
@@ -260,7 +255,7 @@ LoadedScenario Question::scenario(std::size_t point, double load, const Settings
   LoadedScenario loaded = grid_.load(scenario_, point,
                                      conditions_ + with_own_costs(point, further) +
                                          Settings{fmt::format("load={:.9g}x", today * load)});
-  if (loaded.scenario.cassandra) loaded.scenario.cassandra->outlook = spec_.horizon;
+  loaded.scenario.outlook = spec_.horizon;
   return loaded;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "spillway/analysis/plan/fate.hpp"
+#include "spillway/analysis/plan/outcome.hpp"
 #include "spillway/analysis/plan/result.hpp"
 #include "spillway/analysis/runner/grid.hpp"
 

@@ -10,6 +10,7 @@
 #include "spillway/analysis/plan/odds.hpp"
 #include "spillway/analysis/plan/prices.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -18,25 +19,25 @@ using Points = std::vector<std::size_t>;
 
 constexpr double seconds_a_day = 86'400;
 
-std::string news_of(const Fate& fate) {
-  if (fate.passes()) return "passes one run";
-  if (fate.kind == Fate::Kind::too_close) return "too close to call: " + fate.reason;
-  return (fate.misses() ? "rejected: " : "") + fate.reason;
+std::string news_of(const Outcome& outcome) {
+  if (outcome.passes()) return "passes one run";
+  if (outcome.kind == Outcome::Kind::too_close) return "too close to call: " + outcome.reason;
+  return (outcome.misses() ? "rejected: " : "") + outcome.reason;
 }
 
-/// Its fate is a pass if only a run can tell.
+/// Its outcome is a pass if only a run can tell.
 Examined examine_on_paper(const Trials& trials, const Dominance& dominance, const Odds* odds,
                           std::size_t point, double load) {
   Examined one{point};
   if (const std::string& fault = trials.question().candidates()[point].fault; !fault.empty()) {
-    one.fate = {Fate::Kind::misses, fault};
+    one.outcome = {Outcome::Kind::misses, fault};
   } else if (one.overloads = trials.overloads(point, load); !one.overloads.empty()) {
-    one.fate = {Fate::Kind::misses, worst_overload(one.overloads)};
-  } else if (const auto fate = dominance.settle(point, load)) {
-    one.fate = *fate;
+    one.outcome = {Outcome::Kind::misses, worst_overload(one.overloads)};
+  } else if (const auto outcome = dominance.settle(point, load)) {
+    one.outcome = *outcome;
   } else if (const auto odds_against =
                  odds == nullptr ? std::nullopt : odds->rule_out(point, load)) {
-    one.fate = {Fate::Kind::misses, *odds_against};
+    one.outcome = {Outcome::Kind::misses, *odds_against};
   }
   return one;
 }
@@ -44,41 +45,43 @@ Examined examine_on_paper(const Trials& trials, const Dominance& dominance, cons
 std::vector<Examined> examine(Trials& trials, Dominance& dominance, const Odds* odds,
                               const Points& points, double load) {
   std::map<std::size_t, Examined> all;
-  Points briefly;
-  Points in_full;
+  std::vector<Case> briefly;
+  std::vector<Case> in_full;
   for (const std::size_t point : points) {
     const Examined& one = all[point] = examine_on_paper(trials, dominance, odds, point, load);
-    if (one.fate.misses()) {
-      trials.announce(point, load, news_of(one.fate));
+    if (one.outcome.misses()) {
+      trials.announce(point, load, news_of(one.outcome));
     } else {
-      (trials.has_short_run(point, load) ? briefly : in_full).push_back(point);
+      (trials.has_short_run(point, load) ? briefly : in_full).push_back({point});
     }
   }
-  std::map<std::size_t, Screening> screened;
-  // A short run may put a candidate forward, but only a full one turns it down.
-  trials.screen(briefly, load, Length::short_if_steady, Patience::little,
-                [&](std::size_t point, const Screening& screening) {
-                  if (!screening.fate.passes()) return in_full.push_back(point);
-                  all[point].run_was_short = true;
-                  screened[point] = screening;
-                });
-  trials.screen(
-      in_full, load, Length::full, Patience::much,
-      [&](std::size_t point, const Screening& screening) { screened[point] = screening; });
-  for (const auto& [point, first] : screened) {
-    Examined& one = all[point];
-    const Screening last = trials.in_worst_case(
-        point, load, one.run_was_short ? Length::short_if_steady : Length::full, first);
-    one.fate = last.fate;
+  const auto conclude = [&](std::size_t point, Length length, const Screening& first) {
+    const Screening last = trials.in_worst_case(point, load, length, first);
     // What is ranked by how busy it is must have a run without endless compactions.
-    one.run = last.fate.is_promising() ? first.run : last.run;
-    trials.announce(point, load, news_of(one.fate));
+    all[point] = {point,
+                  last.outcome,
+                  {},
+                  last.outcome.is_promising() ? first.run : last.run,
+                  length != Length::full};
+    trials.announce(point, load, news_of(last.outcome));
+  };
+  // A short run may put a candidate forward, but only a full one turns it down.
+  auto runs = trials.screen(briefly, load, Length::short_if_steady, Extension::while_small);
+  for (std::size_t i = 0; i < briefly.size(); ++i) {
+    if (runs[i].outcome.passes()) {
+      conclude(briefly[i].point, Length::short_if_steady, runs[i]);
+    } else {
+      in_full.push_back(briefly[i]);
+    }
   }
+  runs = trials.screen(in_full, load, Length::full, Extension::tenfold);
+  for (std::size_t i = 0; i < in_full.size(); ++i)
+    conclude(in_full[i].point, Length::full, runs[i]);
 
   std::vector<Examined> examined;
   for (const std::size_t point : points) {
     const Examined& one = examined.emplace_back(all[point]);
-    if (one.fate.misses() && one.run && one.run->ok())
+    if (one.outcome.misses() && one.run && one.run->ok())
       dominance.learn(point, load, one.run->result);
   }
   return examined;
@@ -91,7 +94,7 @@ double headroom_of_devices(const std::vector<Finished<Summary>>& runs) {
 }
 
 double seconds_until_disks_fill(const Summary& run) {
-  return run.cassandra ? run.cassandra->disk_full_in.value_or(Seconds(no_value)).value() : no_value;
+  return forecast_of(run, Seconds()).disk_full_in.value_or(Seconds(no_value)).value();
 }
 
 /// The winner has no headroom yet.
@@ -128,17 +131,17 @@ std::pair<Examined*, int> leader_of(const std::vector<Examined*>& contenders, La
   for (Examined* rival : contenders) {
     if (rival == leader) continue;
     const int to_beat = ladder.probe(leader->point, passed).failed;
-    if (ladder.fate_at(rival->point, to_beat).passes())
+    if (ladder.outcome_at(rival->point, to_beat).passes())
       std::tie(leader, passed) = std::pair(rival, to_beat);
   }
   return {leader, passed};
 }
 
 /// Whether the candidate is still in the running.
-bool survives(const Trials& trials, Examined& one, double load, const Fate& in_draws) {
+bool survives(const Trials& trials, Examined& one, double load, const Outcome& in_draws) {
   if (in_draws.passes()) return true;
-  one.fate = in_draws;
-  trials.announce(one.point, load, news_of(one.fate));
+  one.outcome = in_draws;
+  trials.announce(one.point, load, news_of(one.outcome));
   return false;
 }
 
@@ -161,13 +164,13 @@ void keep_deciding_runs(const Confirmation& failed, Examined& one) {
 void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, Search& search) {
   std::vector<Examined*> contenders;
   for (Examined& one : examined) {
-    if (!one.fate.is_promising()) continue;
+    if (!one.outcome.is_promising()) continue;
     if (odds == nullptr ||
         survives(trials, one, search.load, odds->screen(one.point, search.load, one.run->result)))
       contenders.push_back(&one);
   }
   std::ranges::stable_sort(contenders, {}, [](const Examined* one) {
-    return std::pair(one->fate.kind, utilization_of(one->run->result));
+    return std::pair(one->outcome.kind, utilization_of(one->run->result));
   });
 
   const bool briefly = std::ranges::all_of(contenders, &Examined::run_was_short);
@@ -178,14 +181,15 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
     if (odds != nullptr) {
       const Odds::Tested tested = odds->test(leader->point, search.load, leader->run->result);
       confidence = tested.share;
-      if (!survives(trials, *leader, search.load, tested.fate)) {
+      if (!survives(trials, *leader, search.load, tested.outcome)) {
         std::erase(contenders, leader);
         continue;
       }
     }
-    const Confirmation confirmation = trials.confirm(leader->point, search.load, Patience::much);
-    leader->fate = confirmation.fate;
-    if (leader->fate.passes()) {
+    const Confirmation confirmation =
+        trials.confirm(leader->point, search.load, Extension::tenfold);
+    leader->outcome = confirmation.outcome;
+    if (leader->outcome.passes()) {
       crown(trials, leader->point, confirmation, search);
       if (!leader->run_was_short)
         search.winning_duration = std::max(search.winning_duration, leader->run->result.duration);
@@ -196,7 +200,7 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
       search.winner->confidence = confidence;
       return;
     }
-    trials.announce(leader->point, search.load, news_of(leader->fate));
+    trials.announce(leader->point, search.load, news_of(leader->outcome));
     keep_deciding_runs(confirmation, *leader);
     std::erase(contenders, leader);
   }
@@ -248,17 +252,17 @@ Search find_safe_candidate(Trials& trials, Dominance& dominance, Odds& odds,
 Search find_safe_load(Trials& trials, Odds& odds, const Search& highest) {
   const Summary& run = highest.winning_run;
   Ladder ladder(trials, highest.load, Length::short_if_steady,
-                odds.model().sample(run)[StrainModel::deciding].settings);
-  const std::optional<int> start = ladder.fate_at(0, 0).passes() ? 0 : ladder.highest_step(0);
-  Fate last = ladder.fate_at(0, ladder.lowest_miss(0).value_or(0));
+                odds.model().sample(run)[Surrogate::deciding].settings);
+  const std::optional<int> start = ladder.outcome_at(0, 0).passes() ? 0 : ladder.highest_step(0);
+  Outcome last = ladder.outcome_at(0, ladder.lowest_miss(0).value_or(0));
   for (int step = start.value_or(0), stride = 1; start && step >= -Ladder::thousandfold;
        step -= stride, stride *= 2) {
     Search search{.load = ladder.load_at(step)};
     const Odds::Tested tested = odds.test(0, search.load, run);
-    const Confirmation confirmation = tested.fate.passes()
-                                          ? trials.confirm(0, search.load, Patience::little)
-                                          : Confirmation{tested.fate};
-    last = confirmation.fate;
+    const Confirmation confirmation = tested.outcome.passes()
+                                          ? trials.confirm(0, search.load, Extension::while_small)
+                                          : Confirmation{tested.outcome};
+    last = confirmation.outcome;
     if (last.passes()) {
       crown(trials, 0, confirmation, search);
       search.winner->confidence = tested.share;
@@ -266,7 +270,7 @@ Search find_safe_load(Trials& trials, Odds& odds, const Search& highest) {
     }
     trials.announce(0, search.load, news_of(last));
   }
-  return {.load = highest.load, .examined = {{.fate = last}}};
+  return {.load = highest.load, .examined = {{.outcome = last}}};
 }
 
 }  // namespace
@@ -313,28 +317,28 @@ Search find_highest_load(Trials& trials) {
     step = Ladder(trials, planned, Length::short_if_steady).highest_step(0);
   if (!step) step = in_full.highest_step(0);
 
-  Fate last;
+  Outcome last;
   double load = planned;
   // One seed's limit may be luck, so step down from it until fresh seeds agree.
   for (int stride = 1; step && *step >= -Ladder::thousandfold; *step -= stride, stride *= 2) {
     const double lower = in_full.load_at(*step);
-    const Confirmation confirmation = trials.confirm(0, lower, Patience::little);
-    if (confirmation.fate.passes()) {
+    const Confirmation confirmation = trials.confirm(0, lower, Extension::while_small);
+    if (confirmation.outcome.passes()) {
       Search search{.load = lower};
       crown(trials, 0, confirmation, search);
       return search;
     }
-    trials.announce(0, lower, news_of(confirmation.fate));
-    if (confirmation.fate.misses() || !last.misses())
-      std::tie(last, load) = std::pair(confirmation.fate, lower);
+    trials.announce(0, lower, news_of(confirmation.outcome));
+    if (confirmation.outcome.misses() || !last.misses())
+      std::tie(last, load) = std::pair(confirmation.outcome, lower);
   }
   if (!step) {
     const int lowest = in_full.lowest_miss(0).value_or(0);
-    std::tie(last, load) = std::pair(in_full.fate_at(0, lowest), in_full.load_at(lowest));
+    std::tie(last, load) = std::pair(in_full.outcome_at(0, lowest), in_full.load_at(lowest));
   }
   // Load is not what stops it, so the cause is what remains at the lowest load.
   last.reason = fmt::format("at {:.3g} times the load, {}", load, last.reason);
-  return {.load = planned, .examined = {{.fate = last}}};
+  return {.load = planned, .examined = {{.outcome = last}}};
 }
 
 }  // namespace spillway::plan

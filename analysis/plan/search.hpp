@@ -14,7 +14,7 @@ namespace spillway::plan {
 /// What became of one candidate.
 struct Examined {
   std::size_t point = 0;
-  Fate fate;
+  Outcome outcome;
   std::map<std::string, double> overloads;  ///< If there are any, it was not simulated.
   std::optional<Finished<Summary>> run;
   bool run_was_short = false;

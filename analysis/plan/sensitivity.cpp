@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/plan/search.hpp"
-#include "spillway/analysis/plan/strain.hpp"
+#include "spillway/analysis/plan/surrogate.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/version.hpp"
 
@@ -22,11 +22,11 @@ class Yardstick {
   Yardstick(const Question& question, const Summary& as_given)
       : question_(question), as_given_(as_given) {}
 
-  [[nodiscard]] Outcome outcome_of(const Screening& one) const {
+  [[nodiscard]] Response response_of(const Screening& one) const {
     const Summary& run = one.run.result;
     if (!one.run.ok()) return {};
-    return {one.fate.passes(), run.verdict,    busiest(run).name,
-            demand(run),       run.throughput, run.latency.p99};
+    return {one.outcome.passes(), run.verdict,    busiest(run).name,
+            demand(run),          run.throughput, run.latency.p99};
   }
 
   /// The widest swing: in demand, as a share of its own value, or in a figure, as a share of its
@@ -123,22 +123,21 @@ SensitivityResult find_sensitivity(Trials& trials) {
   StudyProblems warnings;
   const std::size_t point = candidate_to_study(trials, load, warnings);
 
-  std::vector<Settings> variants;
+  std::vector<Case> variants;
   for (const Input& input : inputs) {
-    variants.push_back({input.set_to(input.low)});
-    variants.push_back({input.set_to(input.high)});
+    variants.push_back({point, {input.set_to(input.low)}});
+    variants.push_back({point, {input.set_to(input.high)}});
   }
   for (int seed = seeds_for_noise; seed >= 0; --seed)
-    variants.push_back({fmt::format("seed={}", question.as_written().seed + seed)});
-  const std::vector<Screening> runs =
-      trials.screen(point, load, variants, Length::full, Patience::none);
+    variants.push_back({point, {fmt::format("seed={}", question.as_written().seed + seed)}});
+  const std::vector<Screening> runs = trials.screen(variants, load, Length::full, Extension::none);
   if (!runs.back().run.ok()) throw std::runtime_error("the run failed: " + runs.back().run.cause);
 
   const Yardstick yardstick(question, runs.back().run.result);
   SensitivityResult result{.name = question.name(),
                            .settings = question.choice(point).settings,
                            .load = load,
-                           .as_given = yardstick.outcome_of(runs.back())};
+                           .as_given = yardstick.response_of(runs.back())};
   for (std::size_t i = 2 * inputs.size(); i < runs.size(); ++i)
     result.noise = std::fmax(result.noise, yardstick.swing(runs[i], runs.back()));
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -147,8 +146,8 @@ SensitivityResult find_sensitivity(Trials& trials) {
     const Screening& high = runs[2 * i + 1];
     result.inputs.push_back({input.name, in_base_units(input, input.low),
                              in_base_units(input, input.high), yardstick.swing(low, high),
-                             input.range(), basis_of(input), yardstick.outcome_of(low),
-                             yardstick.outcome_of(high)});
+                             input.range(), basis_of(input), yardstick.response_of(low),
+                             yardstick.response_of(high)});
   }
   std::ranges::stable_sort(result.inputs, {}, [](const InputEffect& input) {
     if (std::isnan(input.effect)) return std::pair(HUGE_VAL, 0.0);

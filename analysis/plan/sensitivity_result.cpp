@@ -2,7 +2,7 @@
 
 namespace spillway::plan {
 
-static void declare(Fields& fields, Outcome& outcome) {
+static void declare(Fields& fields, Response& outcome) {
   fields.add("passes", outcome.passes, "Whether a plan would pass this run.");
   fields.add("verdict", outcome.verdict, "The run's verdict. Null if the run failed.");
   fields.add("bottleneck", outcome.bottleneck, "The busiest resource.");

@@ -6,7 +6,7 @@
 
 namespace spillway::plan {
 
-struct Outcome {
+struct Response {
   bool passes = false;
   std::optional<RunVerdict> verdict;
   std::string bottleneck;
@@ -22,15 +22,15 @@ struct InputEffect {
   double effect = 0;
   std::string range;
   std::string range_from;
-  Outcome at_low;
-  Outcome at_high;
+  Response at_low;
+  Response at_high;
 };
 
 struct SensitivityResult {
   std::string name;
   SettingValues settings;
   double load = 1;
-  Outcome as_given;
+  Response as_given;
   std::vector<InputEffect> inputs;
   double noise = 0;
   std::string measure_next;

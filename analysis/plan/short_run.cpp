@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "spillway/analysis/plan/lasting_load.hpp"
+#include "spillway/sim/run/subsystems.hpp"
+#include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -16,16 +17,16 @@ constexpr double least_cycles = 10;
 constexpr double least_saving = 4;
 
 bool is_steady(const Scenario& scenario) {
-  const auto constant = [](const Load* load) {
+  const auto constant = [](const SourceSpec& source) {
+    const Load* load = source.load;
     return load->rate && load->rate->points().size() == 1 && load->stagger == Seconds() &&
            load->rate->points().front().at == Seconds();
   };
   const auto lasting_loss = [&](const Event& event) {
-    return event.takes_hosts_down() && event.at == scenario.warmup &&
+    return event.is<event::Down>() && event.at == scenario.warmup &&
            event.at + event.duration >= scenario.duration;
   };
-  return !scenario.disco && !scenario.arion && !scenario.control.any() &&
-         std::ranges::all_of(loads_of(scenario), constant) &&
+  return !outline_of(scenario).steered && std::ranges::all_of(scenario.sources(), constant) &&
          std::ranges::all_of(scenario.events, lasting_loss);
 }
 
@@ -33,7 +34,7 @@ bool is_steady(const Scenario& scenario) {
 
 std::optional<Scenario> shortened(Scenario scenario, const Slo& slo) {
   if (!is_steady(scenario)) return std::nullopt;
-  const double each_second = all_messages_between(scenario, Seconds(), seconds(1));
+  const double each_second = TotalLoad(scenario).messages_by(seconds(1));
   const Seconds length = std::max({least_length, seconds(least_messages / each_second),
                                    slo.p99.value_or(Seconds()) * least_limits,
                                    scenario.longest_cycle() * least_cycles});

@@ -6,13 +6,14 @@
 #include "spillway/analysis/plan/early_stop.hpp"
 #include "spillway/analysis/runner/run_store.hpp"
 #include "spillway/io/text/values.hpp"
-#include "spillway/sim/run/aged.hpp"
+#include "spillway/sim/run/simulate.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
 
 namespace {
 
-/// The driver's heartbeat notices a silent node after 35 s. Until then requests are lost now and
+/// A driver's heartbeat notices a silent node after 35 s. Until then requests are lost now and
 /// then, and such loss has ended only when it has stayed away for twice its longest gap.
 constexpr Seconds time_to_notice_silence = seconds(40);
 constexpr double waits_to_show_recovery = 3;
@@ -21,9 +22,7 @@ constexpr double waits_to_show_recovery = 3;
 constexpr Seconds window_of_the_loss_limit = seconds(3600);
 
 Seconds time_to_notice(const Scenario& scenario) {
-  if (!scenario.cassandra) return time_to_notice_silence;
-  return std::max(time_to_notice_silence,
-                  scenario.cassandra->failure_detection + scenario.cassandra->driver.timeout);
+  return std::max(time_to_notice_silence, outline_of(scenario).time_to_notice_silence);
 }
 
 double loss_allowance(const Scenario& scenario) {
@@ -41,7 +40,7 @@ void widen_loss_limits(Slo& slo, double factor) {
 }  // namespace
 
 void declare(Fields& fields, WorstCase& worst) {
-  fields.add("regime", worst.regime, "The regime in which the ring is held.");
+  fields.add("aged", worst.aged, "The states in which stores are held.");
   fields.add("silent_losses", worst.silent_losses, "How many of the last events are silent.");
 }
 
@@ -50,13 +49,13 @@ Trial Trial::in(const WorstCase& worst) const {
   trial.worst_case = worst;
   Scenario& run = trial.scenario;
   run.fidelity = Fidelity::automatic;
-  if (worst.regime) {
-    run.cassandra->aged = worst.regime;
-    run.duration = std::max(run.duration, run.warmup + time_to_feel_a_regime(run));
+  for (const AgedState& aged : worst.aged) {
+    const Seconds measured = subsystem_kinds().at(aged.kind)->age(run, aged);
+    run.duration = std::max(run.duration, run.warmup + measured);
   }
   if (worst.silent_losses > 0) {
     const std::span losses = std::span(run.events).last(worst.silent_losses);
-    for (Event& loss : losses) loss.silent = true;
+    for (Event& loss : losses) loss.kind = event::Down{.silent = true};
     run.duration =
         std::max(run.duration, losses.front().at + time_to_notice(run) * waits_to_show_recovery);
     widen_loss_limits(*run.slo, loss_allowance(run));
@@ -79,8 +78,8 @@ Terms Trial::on(Terms terms) const {
 std::string Trial::id() const {
   std::string what = fingerprint + (is_short ? " shortened" : "") +
                      (stops_early ? "" : " to the end") + " planned for " +
-                     exact_text(scenario.duration);
-  if (scenario.cassandra) what += " and " + exact_text(scenario.cassandra->outlook) + " more";
+                     exact_text(scenario.duration) + " and " + exact_text(scenario.outlook) +
+                     " more";
   if (worst_case) what += to_json(*worst_case);
   return RunStore::id_of(what, scenario.seed);
 }

@@ -5,15 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "spillway/analysis/plan/fate.hpp"
+#include "spillway/analysis/plan/outcome.hpp"
 #include "spillway/sim/run/summary.hpp"
 #include "spillway/sim/scenario/load.hpp"
+#include "spillway/sim/subsystem/planning.hpp"
 
 namespace spillway::plan {
 
-/// What a plan asks of a candidate that has passed on a new ring, with its hosts crashed.
+/// What a plan asks of a candidate that has passed on a new store, with its hosts crashed.
 struct WorstCase {
-  std::optional<cassandra::Regime> regime;
+  std::vector<AgedState> aged;
   std::size_t silent_losses = 0;  ///< So many of the last events become silent.
 };
 

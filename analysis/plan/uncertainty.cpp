@@ -5,13 +5,23 @@
 
 #include <fmt/core.h>
 
-#include "spillway/analysis/plan/known_error.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
 namespace {
+
+// The factors by which Spillway's throughput has missed that of real clusters, from
+// docs/validation.md. They are the ranges of the costs that no fit pins down.
+
+/// Most of the rows held out of a fit are within this. A fit's own interval leaves out the
+/// model's error, so no fitted cost counts as surer.
+constexpr double usual_error_after_a_fit = 1.25;
+/// Over four rows in five are within each of these two.
+constexpr double error_after_a_fit = 1.6;
+constexpr double error_without_a_fit = 3;
 
 std::string parent_key(const std::string& key) {
   return key.substr(0, key.rfind('.'));
@@ -158,16 +168,11 @@ double known_error(const Scenario& scenario) {
 }
 
 std::string costs_taken_as_exact(const Scenario& scenario) {
-  if (!scenario.storm) return "";
   std::vector<std::string> names;
-  const auto look_at = [&](const std::string& section, const ComponentSpec& component) {
-    const bool has_range = std::ranges::any_of(scenario.uncertain, [&](const Uncertain& input) {
-      return input.name.starts_with(section + component.name + ".cost");
-    });
-    if (!has_range && component.cost.mean > Seconds()) names.push_back(component.name);
-  };
-  for (const SpoutSpec& spout : scenario.storm->spouts) look_at("storm.spouts.", spout);
-  for (const BoltSpec& bolt : scenario.storm->bolts) look_at("storm.bolts.", bolt);
+  for (const auto& cost : outline_of(scenario).user_costs) {
+    const auto is_its_range = [&](const Uncertain& it) { return it.name.starts_with(cost.second); };
+    if (std::ranges::none_of(scenario.uncertain, is_its_range)) names.push_back(cost.first);
+  }
   if (names.empty()) return "";
   return fmt::format("the `cost` of {} is taken as exact; a range under `uncertain` would test it",
                      joined(names, ", "));

@@ -41,7 +41,7 @@ struct Factor {
 /// The headroom that would cover the error that the model has shown with costs like these.
 [[nodiscard]] double known_error(const Scenario& scenario);
 
-/// Names the costs of spouts and bolts that have no range. Empty if there are none.
+/// Names the costs of the user's own code that have no range. Empty if there are none.
 [[nodiscard]] std::string costs_taken_as_exact(const Scenario& scenario);
 
 }  // namespace spillway::plan

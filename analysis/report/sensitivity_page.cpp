@@ -10,22 +10,22 @@
 namespace spillway::report {
 namespace {
 
-using plan::InputEffect, plan::Outcome, plan::SensitivityResult;
+using plan::InputEffect, plan::Response, plan::SensitivityResult;
 
 constexpr std::size_t most_inputs_printed = 12;
 constexpr std::size_t most_inputs_drawn = 8;
 
-bool is_saturated(const Outcome& outcome) {
+bool is_saturated(const Response& outcome) {
   return outcome.verdict == RunVerdict::saturated;
 }
 
-std::string outcome_word(const Outcome& outcome) {
+std::string outcome_word(const Response& outcome) {
   if (!outcome.verdict) return "the run failed";
   if (outcome.passes) return "passes";
   return outcome.verdict == RunVerdict::inconclusive ? "cannot tell" : "misses";
 }
 
-Cell outcome_cell(const Outcome& outcome) {
+Cell outcome_cell(const Response& outcome) {
   if (!outcome.verdict) return {outcome_word(outcome), Tone::bad};
   if (is_saturated(outcome)) return {amount(outcome.throughput) + ", p99 " + amount(outcome.p99)};
   return {fmt::format("{}: {}, p99 {}", outcome_word(outcome), whole_percent(outcome.demand),

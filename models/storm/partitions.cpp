@@ -37,7 +37,12 @@ std::vector<double> partition_weights(const KeyDistribution& keys, int partition
 double share_of_hottest_key(const KeyDistribution& keys) {
   if (keys.shape == KeyDistribution::Shape::distinct) return 0;
   const double exponent = keys.shape == KeyDistribution::Shape::zipf ? keys.exponent : 0;
-  return 1 / (1 + weight_of_ranks(1, static_cast<double>(keys.count), exponent));
+  // The integral is poor for the first few ranks.
+  const auto count = static_cast<double>(keys.count);
+  const double head = std::min(count, 100.0);
+  double sum = weight_of_ranks(head, count, exponent);
+  for (int rank = 1; rank <= head; ++rank) sum += std::pow(rank, -exponent);
+  return 1 / sum;
 }
 
 std::vector<double> shares_of_topic(const KeyDistribution& keys, int partitions, int tasks) {

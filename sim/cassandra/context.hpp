@@ -31,6 +31,7 @@ struct Context {
   bool has_reads = false;
   std::vector<TableUse> tables;
   Seconds run_length;
+  Seconds outlook;
   double peak_over_mean = 1;  ///< Of the scheduled load, within the run.
 
   Clock& clock = engine.traffic_clock();

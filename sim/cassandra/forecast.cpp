@@ -124,7 +124,7 @@ void add_future(Results& results, const Prospect& prospect, Seconds measured) {
   AgeingNode ageing = ageing_of(prospect, measured, now);
   const Bytes other = prospect.disk() - ageing.room;
   const Bandwidth hints = ageing.hints;
-  NodeFuture future = play_forward(std::move(ageing), now, horizons, context.spec.outlook);
+  NodeFuture future = play_forward(std::move(ageing), now, horizons, context.outlook);
   future.hardest.contended =
       future.hardest.flushes && is_contended(future.hardest, *prospect.node, hints, measured);
 
@@ -147,7 +147,7 @@ void add_forecast(Results& results, const Context& context, Nodes nodes, Seconds
   for (const Node* node : nodes) {
     peak = std::max(peak, node->storage.most_disk_used() / node->host.spec().disk.size);
   }
-  std::set horizons{context.spec.outlook};
+  std::set horizons{context.outlook};
   for (const double days : forecast_days) horizons.insert(seconds(days * 86400));
   for (const Seconds horizon : horizons) results.disk_forecast.push_back({horizon, peak});
   results.hardest_regime.emplace();

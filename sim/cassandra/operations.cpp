@@ -58,10 +58,10 @@ void Operations::begin_turn() {
     log_.push_back({action, subject().host.name(), calendar_.now()});
   };
   const Event& event = *turns_.front().event;
-  if (event.restart) {
+  if (event.is<event::Restart>()) {
     note("restart");
     drain();
-  } else if (event.remove) {
+  } else if (event.is<event::Remove>()) {
     note("remove");
     leave();
   } else {
@@ -94,7 +94,7 @@ void Operations::start_again() {
   subject().storage.chill_cache();
   cluster_.start_up(subject());
   const auto ready = [this] {
-    const bool patient = turns_.front().event->wait_for_hints;
+    const bool patient = turns_.front().event->as<event::Restart>()->wait_for_hints;
     return subject().running && (!patient || hints_owed(cluster_, subject().id) == 0);
   };
   once(ready, [this] { end_turn(); });

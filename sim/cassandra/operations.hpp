@@ -6,6 +6,7 @@
 
 #include "spillway/sim/cassandra/operation_results.hpp"
 #include "spillway/sim/cassandra/streaming.hpp"
+#include "spillway/sim/scenario/event.hpp"
 
 namespace spillway::cassandra {
 

@@ -73,6 +73,11 @@ struct Results {
   std::optional<Regime> hardest_regime;
 };
 
+/// Of a summary.
+struct Section {
+  std::optional<Results> cassandra;
+};
+
 /// The largest share of any disk that is in use, compaction included, from the run's start until
 /// `horizon` after its end. It can be above 1. It is 0 for a result that has no forecast.
 [[nodiscard]] double disk_share_within(const Results& results, Seconds horizon);

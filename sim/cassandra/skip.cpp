@@ -1,5 +1,3 @@
-#include "spillway/sim/cassandra/skip.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -101,8 +99,8 @@ class SkippableRings final : public Skippable {
 
 }  // namespace
 
-std::unique_ptr<Skippable> skippable(Subsystem& cassandra) {
-  return std::make_unique<SkippableRings>(cassandra);
+std::unique_ptr<Skippable> Subsystem::skippable() {
+  return std::make_unique<SkippableRings>(*this);
 }
 
 }  // namespace spillway::cassandra

@@ -78,6 +78,7 @@ Subsystem::Subsystem(Engine& engine, const Scenario& scenario)
                scenario.has_reads(),
                table_uses(scenario, engine.slow_state()),
                scenario.duration,
+               scenario.outlook,
                peak_over_mean(scenario)} {
   std::vector<Host*> hosts;
   for (const HostSpec* host : founding_hosts(context_.spec, scenario.platform)) {
@@ -85,7 +86,8 @@ Subsystem::Subsystem(Engine& engine, const Scenario& scenario)
   }
   std::vector<Host*> joiners;
   for (const Event& event : scenario.events) {
-    if (event.add > 0) std::ranges::copy(engine.hosts(event.nodes), std::back_inserter(joiners));
+    if (event.is<event::Add>())
+      std::ranges::copy(engine.hosts(event.nodes), std::back_inserter(joiners));
   }
   Cluster& cluster = stores_.emplace_back(context_, hosts, joiners).cluster;
   operations_.emplace(cluster);
@@ -162,7 +164,11 @@ void Subsystem::start_measuring() {
   }
 }
 
-Results Subsystem::results(Seconds measured) {
+void Subsystem::begin(const Event& event, const std::function<void()>& ended) {
+  if (event.is_operation()) operations_->request(event, [then = ended] { then(); });
+}
+
+void Subsystem::finish(SectionSet& summary, Seconds measured) {
   Results results{.writes = counts_of(context_.writes),
                   .dropped = whole(sum(dropped)),
                   .hinted = whole(sum(hinted)),
@@ -190,7 +196,7 @@ Results Subsystem::results(Seconds measured) {
   add_disk_results(results, context_, nodes, measured);
   if (context_.has_reads)
     results.reads = {counts_of(context_.reads), read_latency_since(reads_in_warmup_)};
-  return results;
+  summary.of<Section>().cassandra = std::move(results);
 }
 
 double Subsystem::sum(double (*measure)(const Node&)) const {
@@ -206,6 +212,19 @@ Seconds Subsystem::read_latency_since(ReadTotals& mark) const {
       mark, {context_.reads[Outcome::acknowledged].value(), context_.read_time.value()});
   const double reads = mark.count - before.count;
   return Seconds(reads > 0 ? (mark.time - before.time) / reads : no_value);
+}
+
+std::unique_ptr<spillway::Subsystem> Kind::start(Wiring& run) const {
+  if (!run.scenario.cassandra) return nullptr;
+  auto rings = std::make_unique<Subsystem>(run.engine, run.scenario);
+  run.sink = &rings->sink();
+  return rings;
+}
+
+void Kind::declare_results(Fields& fields, SectionSet& summary) const {
+  fields.add_if_any("cassandra", summary.of<Section>().cassandra,
+                    "The ring, if there is one. Counts cover the whole run, and the first five "
+                    "are of writes.");
 }
 
 }  // namespace spillway::cassandra

@@ -8,13 +8,12 @@
 #include "spillway/sim/cassandra/driver.hpp"
 #include "spillway/sim/cassandra/operations.hpp"
 #include "spillway/sim/cassandra/results.hpp"
-#include "spillway/sim/engine/probe.hpp"
-#include "spillway/sim/scenario/scenario.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway::cassandra {
 
 /// Cassandra as a run sees it: the scenario's ring, and any that Arion adds.
-class Subsystem {
+class Subsystem final : public spillway::Subsystem {
  public:
   struct Store {
     Store(Context& context, const std::vector<Host*>& hosts, const std::vector<Host*>& joiners = {})
@@ -28,19 +27,18 @@ class Subsystem {
 
   [[nodiscard]] std::deque<Store>& stores() { return stores_; }
   [[nodiscard]] Sink& sink() { return stores_.front().driver; }
-  /// On the scenario's own ring.
-  [[nodiscard]] Operations& operations() { return *operations_; }
   /// A further, separate ring on `hosts`, set up like the first. Its rows count in the results.
   [[nodiscard]] Sink& add_store(const std::vector<Host*>& hosts);
 
   [[nodiscard]] static std::span<const ColumnOf<Subsystem>> columns();
-  [[nodiscard]] std::vector<Probe> probes();
+  [[nodiscard]] std::vector<Probe> probes() override;
+  [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
 
   [[nodiscard]] Condition condition() const;
 
-  /// The warm-up has ended.
-  void start_measuring();
-  [[nodiscard]] Results results(Seconds measured);
+  void start_measuring() override;
+  void begin(const Event& event, const std::function<void()>& ended) override;
+  void finish(SectionSet& summary, Seconds measured) override;
 
  private:
   /// The reads acknowledged so far, and the time that they took.
@@ -58,6 +56,21 @@ class Subsystem {
   std::optional<Operations> operations_;
   ReadTotals reads_in_warmup_;
   ReadTotals reads_recorded_;
+};
+
+struct Kind final : SubsystemKind {
+  [[nodiscard]] std::unique_ptr<spillway::Subsystem> start(Wiring& run) const override;
+  void list_columns(std::vector<Column>& all) const override {
+    add_columns(all, Subsystem::columns());
+  }
+  void declare_results(Fields& fields, SectionSet& summary) const override;
+
+  void add_outline(Outline& outline, const Scenario& scenario) const override;
+  void add_demands(Demands& demands) const override;
+  [[nodiscard]] Forecast forecast(const SectionSet& summary, Seconds horizon) const override;
+  [[nodiscard]] std::optional<AgedState> aged_state(
+      std::span<const SectionSet* const> summaries) const override;
+  Seconds age(Scenario& scenario, const AgedState& aged) const override;
 };
 
 }  // namespace spillway::cassandra

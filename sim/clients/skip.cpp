@@ -1,6 +1,6 @@
-#include "spillway/sim/clients/skip.hpp"
-
 #include <algorithm>
+
+#include "spillway/sim/clients/subsystem.hpp"
 
 namespace spillway::streams {
 namespace {
@@ -25,8 +25,8 @@ class SkippableStreams final : public Skippable {
 
 }  // namespace
 
-std::unique_ptr<Skippable> skippable(const std::deque<Stream>& streams) {
-  return std::make_unique<SkippableStreams>(streams);
+std::unique_ptr<Skippable> Subsystem::skippable() {
+  return std::make_unique<SkippableStreams>(clients_);
 }
 
 }  // namespace spillway::streams

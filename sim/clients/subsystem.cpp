@@ -2,14 +2,31 @@
 
 namespace spillway::streams {
 
-std::deque<Stream> start_streams(Engine& engine, const Scenario& scenario,
-                                 const SourceFactory& new_source, Sink& sink) {
-  std::deque<Stream> streams;
+Subsystem::Subsystem(Engine& engine, const Scenario& scenario, const SourceFactory& new_source,
+                     Sink& sink) {
   for (const Seat& seat : roster(scenario)) {
     Source& source = new_source(seat.spec.name, seat.spec.load, seat.index, seat.spec.count);
-    streams.emplace_back(engine, seat, source, sink);
+    clients_.emplace_back(engine, seat, source, sink);
   }
-  return streams;
+}
+
+std::unique_ptr<spillway::Subsystem> Kind::start(Wiring& run) const {
+  if (run.sink == nullptr) return nullptr;
+  return std::make_unique<Subsystem>(run.engine, run.scenario, run.new_source, *run.sink);
+}
+
+void Kind::add_demands(Demands& demands) const {
+  const Scenario& scenario = demands.scenario;
+  for (const StreamSpec& stream : scenario.streams) {
+    // Arion splits a stream among more threads.
+    if (stream.operation != Operation::write || scenario.arion) continue;
+    const Rate each = demands.rate_of(stream.load);
+    demands.writes.add(Volume::of(each, *stream.payload), stream.count);
+    const Bytes size = codec::summarize(stream.payload->raw()).size;
+    demands.need("each client thread of " + stream.name,
+                 each * scenario.cassandra->costs.client.of(size),
+                 HostPool(scenario, stream.hosts).speed);
+  }
 }
 
 }  // namespace spillway::streams

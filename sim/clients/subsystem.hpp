@@ -3,12 +3,25 @@
 #include <deque>
 
 #include "spillway/sim/clients/stream.hpp"
-#include "spillway/sim/scenario/scenario.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway::streams {
 
-/// Starts every client of the scenario's `streams`.
-[[nodiscard]] std::deque<Stream> start_streams(Engine& engine, const Scenario& scenario,
-                                               const SourceFactory& new_source, Sink& sink);
+/// Every client of the scenario's `streams`.
+class Subsystem final : public spillway::Subsystem {
+ public:
+  Subsystem(Engine& engine, const Scenario& scenario, const SourceFactory& new_source, Sink& sink);
+
+  [[nodiscard]] std::deque<Stream>& clients() { return clients_; }
+  [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
+
+ private:
+  std::deque<Stream> clients_;
+};
+
+struct Kind final : SubsystemKind {
+  [[nodiscard]] std::unique_ptr<spillway::Subsystem> start(Wiring& run) const override;
+  void add_demands(Demands& demands) const override;
+};
 
 }  // namespace spillway::streams

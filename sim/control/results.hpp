@@ -45,6 +45,15 @@ struct ScalerResults {
   Seconds executor_time;
 };
 
+/// Of a summary.
+struct ControlSection {
+  std::optional<DiscoResults> disco;
+  std::optional<ArionResults> arion;
+  std::optional<ScalerResults> scaler;
+  std::vector<std::string> added_controllers;
+  std::vector<AddedResults> added_activity;
+};
+
 void declare(Fields& fields, AddedResults& added);
 void declare(Fields& fields, ScalerResults& scaler);
 void declare(Fields& fields, DiscoResults& disco);

@@ -9,7 +9,7 @@ namespace {
 /// A host that comes back still has its disk.
 bool is_down_for_good(const Host& host, const Scenario& scenario) {
   return !host.up() && std::ranges::any_of(scenario.events, [&](const Event& event) {
-    return event.takes_hosts_down() && event.duration == Seconds::infinite() &&
+    return event.is<event::Down>() && event.duration == Seconds::infinite() &&
            event.at < scenario.duration &&
            std::ranges::count(scenario.platform.hosts_in(event.hosts), host.name(),
                               &HostSpec::name) > 0;

@@ -1,4 +1,4 @@
-#include "spillway/sim/control/skip.hpp"
+#include "spillway/sim/control/subsystem.hpp"
 
 namespace spillway::control {
 namespace {
@@ -13,11 +13,10 @@ class SkippableLoop final : public Skippable {
 
 }  // namespace
 
-std::unique_ptr<Skippable> skippable(const Subsystem& controllers) {
+std::unique_ptr<Skippable> Subsystem::skippable() {
   // DIsCO reacts to the noise in its reports, and the shedder to each message's wait. A skip keeps
   // neither. Of an added controller nothing is known.
-  const Scenario& scenario = controllers.scenario();
-  if (scenario.disco || scenario.control.shedder || !controllers.added().empty()) return nullptr;
+  if (scenario_.disco || scenario_.control.shedder || !added_.empty()) return nullptr;
   return std::make_unique<SkippableLoop>();
 }
 

@@ -10,7 +10,9 @@
 #include "spillway/models/control/registry.hpp"
 #include "spillway/models/disco/adapter.hpp"
 #include "spillway/models/disco/policies.hpp"
+#include "spillway/sim/clients/subsystem.hpp"
 #include "spillway/sim/control/placements.hpp"
+#include "spillway/sim/storm/subsystem.hpp"
 
 namespace spillway::control {
 namespace {
@@ -83,32 +85,37 @@ std::vector<std::string> spouts_for_disco(const Scenario& scenario) {
 
 }  // namespace
 
-Subsystem::Subsystem(Engine& engine, const Scenario& scenario, const Plant& plant, Loop::Log log)
-    : scenario_(scenario), loop_(engine, scenario, std::move(log)) {
+Subsystem::Subsystem(Wiring& run)
+    : run_(run),
+      scenario_(run.scenario),
+      loop_(run.engine, scenario_,
+            [&run](const Decision& made) { run.decisions.push_back(made); }) {
+  if (auto* topology = run.find<storm::Subsystem>()) storm_ = &topology->cluster();
   for (const AddedController& each : added_controllers()) added_.push_back(each.name);
-  add_ports(engine, plant);
-  add_controllers(plant);
+  add_ports();
+  add_controllers();
   loop_.start();
   if (middleware_ || sources_) loop_.start_reading();
 }
 
-void Subsystem::add_ports(Engine& engine, const Plant& plant) {
-  if (plant.storm != nullptr && scenario_.disco) {
-    loop_.add(link_.emplace(*plant.storm, loop_, *scenario_.disco, plant.ledger));
+void Subsystem::add_ports() {
+  if (storm_ != nullptr && scenario_.disco) {
+    loop_.add(link_.emplace(*storm_, loop_, *scenario_.disco, run_.ledger));
   }
-  if (plant.cassandra != nullptr && (scenario_.arion || !added_.empty())) {
-    loop_.add(middleware_.emplace(engine, loop_, scenario_, *plant.cassandra));
-    middleware_->govern(plant.clients, placements(scenario_));
-    if (plant.storm != nullptr) middleware_->govern(*plant.storm);
+  auto* const store = run_.find<cassandra::Subsystem>();
+  if (store != nullptr && (scenario_.arion || !added_.empty())) {
+    loop_.add(middleware_.emplace(run_.engine, loop_, scenario_, *store));
+    middleware_->govern(run_.find<streams::Subsystem>()->clients(), placements(scenario_));
+    if (storm_ != nullptr) middleware_->govern(*storm_);
   }
   const bool reads_all = scenario_.control.any();
-  if (reads_all || !spouts_for_disco(scenario_).empty()) loop_.add(sources_.emplace(plant.ledger));
-  if (reads_all && plant.storm != nullptr) loop_.add(topology_.emplace(*plant.storm));
+  if (reads_all || !spouts_for_disco(scenario_).empty()) loop_.add(sources_.emplace(run_.ledger));
+  if (reads_all && storm_ != nullptr) loop_.add(topology_.emplace(*storm_));
 }
 
-void Subsystem::add_controllers(const Plant& plant) {
+void Subsystem::add_controllers() {
   if (link_) {
-    disco_ = disco::make_controller(*scenario_.disco, as_submitted(*plant.storm));
+    disco_ = disco::make_controller(*scenario_.disco, as_submitted(*storm_));
     loop_.add("disco", std::make_unique<disco::Adapter>(*disco_, spouts_for_disco(scenario_)));
   }
   if (middleware_ && scenario_.arion && scenario_.arion->policy != ArionSpec::Policy::fixed) {
@@ -128,29 +135,57 @@ std::vector<Probe> Subsystem::probes() {
   return all;
 }
 
-std::vector<AddedResults> Subsystem::added_activity() const {
-  return {loop_.activity().end() - std::ssize(added_), loop_.activity().end()};
+void Subsystem::end_row() {
+  if (!link_) return;
+  const std::vector<compression::Choice>& choices = storm_->workers().front().plan().edges;
+  const storm::Topology& topology = storm_->topology();
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (i < last_codecs_.size() && last_codecs_[i] == choices[i]) continue;
+    const storm::Edge& edge = topology.edges[i];
+    run_.codecs.push_back(
+        {run_.engine.calendar().now(),
+         topology.components[edge.from].name + " → " + topology.components[edge.to].name,
+         choices[i].codec});
+  }
+  last_codecs_ = choices;
 }
 
-std::optional<DiscoResults> Subsystem::disco_results() const {
-  if (!link_) return std::nullopt;
+void Subsystem::finish(SectionSet& summary, Seconds /*measured*/) {
+  auto& own = summary.of<ControlSection>();
+  own.added_controllers = added_;
+  own.added_activity = {loop_.activity().end() - std::ssize(added_), loop_.activity().end()};
   const bool overruled = std::ranges::any_of(
-      added_activity(), [](const AddedResults& added) { return added.codec_orders > 0; });
-  return link_->results(overruled ? std::nullopt : disco_->chosen(), disco_->profilings());
+      own.added_activity, [](const AddedResults& added) { return added.codec_orders > 0; });
+  if (link_)
+    own.disco = link_->results(overruled ? std::nullopt : disco_->chosen(), disco_->profilings());
+  if (middleware_ && (scenario_.arion || middleware_->results().splits > 0))
+    own.arion = middleware_->results();
+  if (topology_ && (scenario_.control.scaler || topology_->results().rebalances > 0))
+    own.scaler = topology_->results();
+  loop_.stop();
 }
 
-std::optional<ScalerResults> Subsystem::scaler_results() const {
-  if (!topology_) return std::nullopt;
-  const ScalerResults totals = topology_->results();
-  if (!scenario_.control.scaler && totals.rebalances == 0) return std::nullopt;
-  return totals;
+void Kind::list_columns(std::vector<Column>& all) const {
+  add_columns(all, MonitorLink::columns());
+  add_columns(all, Middleware::columns());
 }
 
-std::optional<ArionResults> Subsystem::arion_results() const {
-  if (!middleware_) return std::nullopt;
-  const ArionResults totals = middleware_->results();
-  if (!scenario_.arion && totals.splits == 0) return std::nullopt;
-  return totals;
+void Kind::declare_results(Fields& fields, SectionSet& summary) const {
+  auto& own = summary.of<ControlSection>();
+  fields.add_if_any("disco", own.disco, "DIsCO, if it ran.");
+  fields.add_if_any("arion", own.arion, "Arion, if it ran.");
+  fields.add_if_any("scaler", own.scaler, "The scaler, if it ran or anything rebalanced.");
+  fields.add_if(!own.added_controllers.empty(), "added_controllers", own.added_controllers,
+                "The controllers from `--controller` and `--plugin` that steered the run.");
+  fields.add_if(!own.added_activity.empty(), "added_activity", own.added_activity,
+                "What each of those did.");
+}
+
+void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
+  outline.rescaled = scenario.control.any();
+  outline.store_grows = scenario.arion.has_value();
+  outline.steered = outline.rescaled || outline.store_grows || scenario.disco;
+  outline.repeatable = added_controllers().empty();
 }
 
 }  // namespace spillway::control

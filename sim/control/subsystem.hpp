@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 
@@ -11,34 +10,23 @@
 
 namespace spillway::control {
 
-/// What there is to control. `storm` and `cassandra` are null if the scenario has none.
-struct Plant {
-  Ledger& ledger;
-  storm::Cluster* storm;
-  cassandra::Subsystem* cassandra;
-  std::deque<streams::Stream>& clients;
-};
-
 /// The controllers as a run sees them: the loop, with the ports that they need.
-class Subsystem {
+class Subsystem final : public spillway::Subsystem {
  public:
-  Subsystem(Engine& engine, const Scenario& scenario, const Plant& plant, Loop::Log log);
+  explicit Subsystem(Wiring& run);
 
-  [[nodiscard]] std::vector<Probe> probes();
-  [[nodiscard]] std::optional<DiscoResults> disco_results() const;
-  [[nodiscard]] std::optional<ArionResults> arion_results() const;
-  [[nodiscard]] std::optional<ScalerResults> scaler_results() const;
-  /// The names of the controllers that came from the command line.
-  [[nodiscard]] const std::vector<std::string>& added() const { return added_; }
-  [[nodiscard]] std::vector<AddedResults> added_activity() const;
-  void stop() { loop_.stop(); }
-
-  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] std::vector<Probe> probes() override;
+  [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
+  /// Notes each edge whose codec has changed.
+  void end_row() override;
+  void finish(SectionSet& summary, Seconds measured) override;
 
  private:
-  void add_ports(Engine& engine, const Plant& plant);
-  void add_controllers(const Plant& plant);
+  void add_ports();
+  void add_controllers();
 
+  Wiring& run_;
+  storm::Cluster* storm_ = nullptr;
   const Scenario& scenario_;
   std::unique_ptr<compression::Controller> disco_;
   Loop loop_;
@@ -47,6 +35,16 @@ class Subsystem {
   std::optional<SourcePort> sources_;
   std::optional<TopologyPort> topology_;
   std::vector<std::string> added_;
+  std::vector<compression::Choice> last_codecs_;
+};
+
+struct Kind final : SubsystemKind {
+  [[nodiscard]] std::unique_ptr<spillway::Subsystem> start(Wiring& run) const override {
+    return std::make_unique<Subsystem>(run);
+  }
+  void list_columns(std::vector<Column>& all) const override;
+  void declare_results(Fields& fields, SectionSet& summary) const override;
+  void add_outline(Outline& outline, const Scenario& scenario) const override;
 };
 
 }  // namespace spillway::control

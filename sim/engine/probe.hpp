@@ -48,4 +48,9 @@ template <class Part>
   return probes;
 }
 
+template <class Part>
+void add_columns(std::vector<Column>& all, std::span<const ColumnOf<Part>> columns) {
+  for (const ColumnOf<Part>& declared : columns) all.push_back(declared.column);
+}
+
 }  // namespace spillway

@@ -20,7 +20,7 @@ const Event* event_in(const Evidence& evidence, Stretch stretch, bool down) {
     const auto& storm = evidence.scenario.storm;
     const Seconds echo = down && storm ? 2 * storm->message_timeout : Seconds();
     const bool overlaps = event.at < stretch.to && event.at + event.duration + echo > stretch.from;
-    if ((event.down || event.isolate) == down && overlaps &&
+    if (event.is<event::Down, event::Worker, event::Isolate>() == down && overlaps &&
         (latest == nullptr || event.at > latest->at)) {
       latest = &event;
     }
@@ -31,16 +31,19 @@ const Event* event_in(const Evidence& evidence, Stretch stretch, bool down) {
 /// As in "ring-0 goes down".
 std::string what_happens(const Event& event) {
   const std::string subject = event.subject();
-  const bool several = event.hosts.size() > 1 && !event.worker;
+  const bool several = event.hosts.size() > 1 && !event.is<event::Worker>();
   const std::string subject_is = subject + (several ? " are" : " is");
-  if (event.isolate) return subject_is + " cut off";
-  if (event.worker) return subject_is + " killed";
-  if (event.down) return subject + (several ? " go down" : " goes down");
-  if (event.restart) return subject_is + " restarted";
-  if (event.remove) return subject + (several ? " leave the ring" : " leaves the ring");
-  if (event.add > 0) return fmt::format("the ring grows by {}", counted(event.add, "node"));
-  return fmt::format("{} at {}", subject_is,
-                     event.nic ? readable(*event.nic) : "speed " + amount(event.speed.value_or(1)));
+  if (event.is<event::Isolate>()) return subject_is + " cut off";
+  if (event.is<event::Worker>()) return subject_is + " killed";
+  if (event.is<event::Down>()) return subject + (several ? " go down" : " goes down");
+  if (event.is<event::Restart>()) return subject_is + " restarted";
+  if (event.is<event::Remove>())
+    return subject + (several ? " leave the ring" : " leaves the ring");
+  if (const auto* add = event.as<event::Add>())
+    return "the ring grows by " + counted(add->count, "node");
+  if (const auto* nic = event.as<event::Nic>())
+    return subject_is + " at " + readable(nic->bandwidth);
+  return subject_is + " at speed " + amount(event.as<event::Speed>()->speed);
 }
 
 /// As in " after ring-0 goes down", or nothing.

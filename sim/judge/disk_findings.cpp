@@ -76,7 +76,7 @@ std::string disk_advice(const Evidence& evidence, const cassandra::NodeResults& 
 }
 
 Seconds outlook(const Evidence& evidence) {
-  return evidence.scenario.cassandra->outlook;
+  return evidence.scenario.outlook;
 }
 
 /// The first horizon by which the fullest disk has passed a share, compaction included.

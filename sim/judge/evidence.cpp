@@ -86,7 +86,7 @@ Seconds echo_of_an_event(const Scenario& scenario) {
 
 bool keeps_away(const Evidence& evidence, const Event& event, const std::string& host) {
   const bool in_force = event.at < evidence.end() && event.at + event.duration >= evidence.end();
-  if (!in_force || !(event.takes_hosts_down() || event.isolate)) return false;
+  if (!in_force || !event.is<event::Down, event::Isolate>()) return false;
   // Nodes that an event added are among its `nodes`.
   return std::ranges::count(event.nodes, host) > 0 ||
          std::ranges::count(evidence.scenario.platform.hosts_in(event.hosts), host,

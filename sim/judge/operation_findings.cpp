@@ -18,7 +18,8 @@ void foresee_restart(const Evidence& evidence, Finding& finding) {
   const std::vector<OperationResults>& steps = evidence.ring->operations;
   // Operations take their turns in the order of their starts.
   const Event& event = *std::ranges::min_element(evidence.events, {}, [](const Event& it) {
-    return it.restart && it.duration == Seconds::infinite() ? it.at : Seconds::infinite();
+    return it.is<event::Restart>() && it.duration == Seconds::infinite() ? it.at
+                                                                         : Seconds::infinite();
   });
   const auto done = std::ranges::find(event.nodes, steps.back().host) - event.nodes.begin();
   const Seconds began = (steps.end() - 1 - done)->from;
@@ -31,8 +32,8 @@ void foresee_restart(const Evidence& evidence, Finding& finding) {
   finding.text += fmt::format(
       ", and the whole restart of {} takes {} {}. Raise `duration` to see it end at {}.",
       counted(static_cast<double>(event.nodes.size()), "node"),
-      done == 0 && event.wait_for_hints ? "at least" : "about", spoken(*finding.to - began),
-      spoken(*finding.to));
+      done == 0 && event.as<event::Restart>()->wait_for_hints ? "at least" : "about",
+      spoken(*finding.to - began), spoken(*finding.to));
 }
 
 Finding unfinished(const Evidence& evidence, const OperationResults& step) {
@@ -69,7 +70,9 @@ bool came_too_late(const OperationResults& step, const Charges& charges) {
 
 void find_hasty_restart(const Evidence& evidence, Charges& charges) {
   const std::vector<OperationResults>& steps = evidence.ring->operations;
-  const auto waits = [](const Event& event) { return !event.restart || event.wait_for_hints; };
+  const auto waits = [](const Event& event) {
+    return !event.is<event::Restart>() || event.as<event::Restart>()->wait_for_hints;
+  };
   if (std::ranges::all_of(evidence.events, waits)) return;
   const auto worst = std::ranges::max_element(steps, {}, &OperationResults::hints_owed);
   if (worst == steps.begin() || worst->hints_owed == 0) return;

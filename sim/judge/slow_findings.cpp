@@ -24,7 +24,7 @@ std::string outlook_for_hints(const Evidence& evidence, Finding& finding) {
     if (std::ranges::none_of(evidence.ring->nodes, is_away)) continue;
     return fmt::format(", because {} {} still {}. Hints are kept for `cassandra.max_hint_window`.",
                        event.subject(), event.hosts.size() > 1 ? "are" : "is",
-                       event.isolate ? "cut off" : "down");
+                       event.is<event::Isolate>() ? "cut off" : "down");
   }
   const std::vector<cassandra::OperationResults>& steps = evidence.ring->operations;
   if (left >= hints(*top) && !steps.empty() && steps.back().action == "restart" && !steps.back().to)

@@ -6,6 +6,7 @@
 
 #include "spillway/sim/judge/evidence.hpp"
 #include "spillway/sim/run/summary.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 #include "spillway/sim/workload/slowest.hpp"
 
 // details.json, which a report draws on to show why. details.cpp says what each field means.
@@ -24,12 +25,6 @@ struct TracedMessage {
   std::uint64_t id = 0;
   Seconds latency;
   std::vector<TracedStep> steps;
-};
-
-struct CodecChange {
-  Seconds time;
-  std::string edge;
-  std::string codec;
 };
 
 struct Details {

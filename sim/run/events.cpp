@@ -2,47 +2,41 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
 
 namespace spillway {
 
-Events::Events(Engine& engine, std::vector<Event> events, cassandra::Subsystem* ring,
-               storm::Subsystem* storm)
-    : engine_(engine), events_(std::move(events)), ring_(ring), storm_(storm) {
+Events::Events(const Wiring& run) : run_(run) {
   // Starts go first, so that a host stays down between outages that abut.
   for (std::size_t i = 0; i < events_.size(); ++i) {
-    engine.calendar().at(events_[i].at, [this, i] { start(i); });
+    engine_.calendar().at(events_[i].at, [this, i] { start(i); });
   }
   for (std::size_t i = 0; i < events_.size(); ++i) {
-    engine.calendar().at(events_[i].at + events_[i].duration, [this, i] { end(i); });
+    engine_.calendar().at(events_[i].at + events_[i].duration, [this, i] { end(i); });
   }
 }
 
 void Events::start(std::size_t index) {
   announce(index, true);
   Event& event = events_[index];
-  if (event.worker) return kill_worker(event);
-  if (event.is_operation()) {
-    return ring_->operations().request(event, [this, &event, index] {
-      event.duration = engine_.calendar().now() - event.at;
-      announce(index, false);
-    });
-  }
   for (Host* host : hosts_struck(event)) {
     faults_in_force_[host].push_back(index);
     apply_faults(*host);
   }
+  const auto ended = [this, &event, index] {
+    event.duration = engine_.calendar().now() - event.at;
+    announce(index, false);
+  };
+  for (const auto& subsystem : run_.subsystems) subsystem->begin(event, ended);
 }
 
 void Events::end(std::size_t index) {
   announce(index, false);
-  if (events_[index].worker) return;
   for (Host* host : hosts_struck(events_[index])) {
     std::vector<std::size_t>& in_force = faults_in_force_[host];
     std::erase(in_force, index);
     apply_faults(*host);
     // Only the end of an outage starts a host, which may have died of something else.
-    const auto is_outage = [this](std::size_t other) { return events_[other].down; };
+    const auto is_outage = [this](std::size_t other) { return events_[other].is<event::Down>(); };
     if (is_outage(index) && std::ranges::none_of(in_force, is_outage)) host->recover();
   }
 }
@@ -54,6 +48,7 @@ void Events::announce(std::size_t index, bool starts) {
 }
 
 std::vector<Host*> Events::hosts_struck(const Event& fault) const {
+  if (!fault.strikes_hosts()) return {};
   std::vector<std::string> names = fault.hosts;
   names.insert(names.end(), fault.nodes.begin(), fault.nodes.end());
   return engine_.hosts(names);
@@ -67,25 +62,18 @@ void Events::apply_faults(Host& host) {
   double speed = host.spec().speed;
   for (const std::size_t index : faults_in_force_[&host]) {
     const Event& fault = events_[index];
-    down = down || fault.down;
-    silent = silent || fault.silent;
-    if (fault.isolate) side = index + 1;
-    if (fault.nic) nic = fault.nic;
-    speed = fault.speed.value_or(speed);
+    if (const auto* outage = fault.as<event::Down>()) {
+      down = true;
+      silent = silent || outage->silent;
+    }
+    if (fault.is<event::Isolate>()) side = index + 1;
+    if (const auto* change = fault.as<event::Nic>()) nic = change->bandwidth;
+    if (const auto* change = fault.as<event::Speed>()) speed = change->speed;
   }
   engine_.set_nic(host, nic);
   host.set_speed(speed);
   host.set_side(side);
   if (down) host.crash(silent);
-}
-
-void Events::kill_worker(const Event& event) {
-  const std::vector<Host*> hosts = engine_.hosts(event.hosts);
-  int number = 0;
-  for (storm::Worker& worker : storm_->cluster().workers()) {
-    if (!hosts.empty() && std::ranges::count(hosts, &worker.host()) == 0) continue;
-    if (number++ == event.worker) storm_->cluster().supervision().kill(worker, event.duration);
-  }
 }
 
 }  // namespace spillway

@@ -4,10 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "spillway/sim/cassandra/subsystem.hpp"
-#include "spillway/sim/engine/engine.hpp"
-#include "spillway/sim/scenario/platform.hpp"
-#include "spillway/sim/storm/subsystem.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway {
 
@@ -18,9 +15,7 @@ class Events {
   /// Is given the event's place in the scenario, just before a fault takes effect.
   using Listener = Function<void(std::size_t event, bool starts)>;
 
-  /// `ring` and `storm` are null if the scenario has none.
-  Events(Engine& engine, std::vector<Event> events, cassandra::Subsystem* ring,
-         storm::Subsystem* storm);
+  explicit Events(const Wiring& run);
   Events(const Events&) = delete;
   Events& operator=(const Events&) = delete;
 
@@ -34,12 +29,10 @@ class Events {
   void announce(std::size_t index, bool starts);
   [[nodiscard]] std::vector<Host*> hosts_struck(const Event& fault) const;
   void apply_faults(Host& host);
-  void kill_worker(const Event& event);
 
-  Engine& engine_;
-  std::vector<Event> events_;
-  cassandra::Subsystem* ring_;
-  storm::Subsystem* storm_;
+  const Wiring& run_;
+  Engine& engine_ = run_.engine;
+  std::vector<Event> events_ = run_.scenario.events;
   std::map<const Host*, std::vector<std::size_t>> faults_in_force_;
   std::vector<Listener> listeners_;
 };

@@ -7,6 +7,25 @@
 #include "spillway/sim/judge/recovery.hpp"
 
 namespace spillway::gather {
+namespace {
+
+EventResults results_of(const Event& event) {
+  EventResults entry{.at = event.at,
+                     .hosts = joined(event.hosts, ", "),
+                     .down = event.is<event::Down, event::Worker>(),
+                     .isolate = event.is<event::Isolate>(),
+                     .restart = event.is<event::Restart>(),
+                     .remove = event.is<event::Remove>()};
+  if (event.duration < Seconds::infinite()) entry.duration = event.duration;
+  if (const auto* down = event.as<event::Down>()) entry.silent = down->silent;
+  if (const auto* nic = event.as<event::Nic>()) entry.nic = nic->bandwidth;
+  if (const auto* cores = event.as<event::Speed>()) entry.speed = cores->speed;
+  if (const auto* worker = event.as<event::Worker>()) entry.worker = worker->number;
+  if (const auto* add = event.as<event::Add>()) entry.add = add->count;
+  return entry;
+}
+
+}  // namespace
 
 Latency latency(const LatencyHistogram& histogram) {
   return {histogram.mean(), histogram.quantile(0.50), histogram.quantile(0.95),
@@ -49,18 +68,7 @@ std::vector<EventResults> events(const judge::Evidence& evidence,
   std::vector<EventResults> described;
   for (const Event& event : events) {
     if (event.at >= evidence.scenario.duration) continue;
-    EventResults entry{.at = event.at,
-                       .hosts = joined(event.hosts, ", "),
-                       .down = event.down,
-                       .nic = event.nic,
-                       .speed = event.speed,
-                       .silent = event.silent,
-                       .isolate = event.isolate,
-                       .worker = event.worker,
-                       .restart = event.restart,
-                       .add = event.add,
-                       .remove = event.remove};
-    if (event.duration < Seconds::infinite()) entry.duration = event.duration;
+    EventResults entry = results_of(event);
 
     // Recovery counts from the end of an event, or from the start of one that lasts.
     const Seconds end = event.at + event.duration;

@@ -1,13 +1,11 @@
 #include "spillway/sim/run/recorder.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
-#include "spillway/sim/cassandra/subsystem.hpp"
-#include "spillway/sim/control/middleware.hpp"
-#include "spillway/sim/control/monitor_link.hpp"
-#include "spillway/sim/storm/subsystem.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway {
 
@@ -20,13 +18,16 @@ Seconds timeline_interval(Seconds duration) {
   return Seconds(decade * (limit >= 5 * decade ? 5 : limit >= 2 * decade ? 2 : 1));
 }
 
-Recorder::Recorder(Ledger& ledger, std::vector<Probe> probes) : ledger_(ledger) {
-  ledger.observe([this](Seconds waited, Seconds served, double count) {
+Recorder::Recorder(const Wiring& run) : ledger_(run.ledger) {
+  ledger_.observe([this](Seconds waited, Seconds served, double count) {
     latency_.add(waited + served, count);
   });
 
   probes_ = probes_of(*this, columns());
-  for (Probe& probe : probes) probes_.push_back(std::move(probe));
+  for (const auto& subsystem : run.subsystems)
+    std::ranges::move(subsystem->probes(), std::back_inserter(probes_));
+  if (run.scenario.watches_lag())
+    std::ranges::move(probes_of(ledger_, Ledger::lag_columns()), std::back_inserter(probes_));
   last_totals_.resize(probes_.size());
 
   timeline_.columns.emplace_back("time_s");
@@ -59,15 +60,9 @@ std::span<const ColumnOf<Recorder>> Recorder::columns() {
 
 std::vector<Column> timeline_columns() {
   std::vector<Column> all{Column::level("time_s", "The end of the row's interval.", Unit::seconds)};
-  const auto add = [&](auto columns) {
-    for (const auto& declared : columns) all.push_back(declared.column);
-  };
-  add(Recorder::columns());
-  add(Ledger::lag_columns());
-  add(cassandra::Subsystem::columns());
-  add(storm::Subsystem::columns());
-  add(control::MonitorLink::columns());
-  add(control::Middleware::columns());
+  add_columns(all, Recorder::columns());
+  add_columns(all, Ledger::lag_columns());
+  for (const SubsystemKind* kind : subsystem_kinds()) kind->list_columns(all);
   return all;
 }
 

@@ -2,9 +2,8 @@
 
 #include <vector>
 
-#include "spillway/sim/engine/probe.hpp"
 #include "spillway/sim/run/result.hpp"
-#include "spillway/sim/workload/ledger.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway {
 
@@ -17,7 +16,7 @@ namespace spillway {
 /// Writes the timeline.
 class Recorder {
  public:
-  Recorder(Ledger& ledger, std::vector<Probe> probes);
+  explicit Recorder(const Wiring& run);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 

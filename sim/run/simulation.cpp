@@ -4,14 +4,10 @@
 #include <utility>
 
 #include "spillway/models/core/version.hpp"
-#include "spillway/sim/cassandra/skip.hpp"
-#include "spillway/sim/clients/skip.hpp"
-#include "spillway/sim/clients/subsystem.hpp"
-#include "spillway/sim/control/skip.hpp"
 #include "spillway/sim/judge/bottleneck.hpp"
 #include "spillway/sim/judge/judge.hpp"
 #include "spillway/sim/run/gather.hpp"
-#include "spillway/sim/storm/skip.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway {
 namespace {
@@ -40,8 +36,7 @@ FastForward::Plan plan_skipping(const Scenario& scenario, const Ledger& ledger) 
 Simulation::Simulation(const Scenario& scenario, Progress progress)
     : scenario_(scenario),
       progress_(std::move(progress)),
-      engine_(scenario.platform, scenario.seed, scenario.dispatch),
-      new_source_(std::bind_front(&Ledger::new_source, &ledger_)) {
+      engine_(scenario.platform, scenario.seed, scenario.dispatch) {
   // Set first, so that the run ends before anything else that is due at its last instant.
   Clock& calendar = engine_.calendar();
   calendar.at(scenario.duration, [this] { finish(); });
@@ -49,11 +44,12 @@ Simulation::Simulation(const Scenario& scenario, Progress progress)
 
   engine_.set_tracing(scenario.traced > 0);
   ledger_.slowest().keep(scenario.traced);
-  start_subsystems();
-  cassandra::Subsystem* const ring = cassandra_ ? &*cassandra_ : nullptr;
-  storm::Subsystem* const storm = storm_ ? &*storm_ : nullptr;
-  events_.emplace(engine_, scenario.events, ring, storm);
-  witness_.emplace(scenario, engine_, ledger_, *events_, ring, storm);
+  for (const SubsystemKind* kind : subsystem_kinds()) {
+    if (auto subsystem = kind->start(wiring_)) wiring_.subsystems.push_back(std::move(subsystem));
+  }
+  recorder_.emplace(wiring_);
+  events_.emplace(wiring_);
+  witness_.emplace(wiring_, *events_);
   phases_.emplace(scenario, engine_, ledger_, *events_);
   if (scenario.fidelity == Fidelity::automatic) start_skipping();
 
@@ -61,7 +57,7 @@ Simulation::Simulation(const Scenario& scenario, Progress progress)
     engine_.slow_state().catch_up();
     recorder_->record(engine_.calendar().now());
     witness_->observe();
-    if (scenario_.disco) note_codecs();
+    for (const auto& subsystem : wiring_.subsystems) subsystem->end_row();
     report_progress();
   });
   if (!progress_) return;
@@ -71,37 +67,13 @@ Simulation::Simulation(const Scenario& scenario, Progress progress)
   });
 }
 
-/// Each subsystem that a run holds says here whether it may be skipped. One that has no `skippable`
-/// function keeps the whole run exact.
-template <class Part>
-void Simulation::enlist(Part& part) {
-  if constexpr (requires { part.probes(); })
-    std::ranges::move(part.probes(), std::back_inserter(probes_));
-  if constexpr (requires { skippable(part); }) {
-    skippables_.push_back(skippable(part));
-  } else {
-    skippables_.push_back(nullptr);
-  }
-}
-
 void Simulation::start_skipping() {
-  if (std::ranges::any_of(skippables_, std::logical_not())) return;
-  fast_forward_.emplace(engine_, ledger_, SkippableParts(std::move(skippables_)),
+  std::vector<std::unique_ptr<Skippable>> parts;
+  for (const auto& subsystem : wiring_.subsystems) {
+    if (!parts.emplace_back(subsystem->skippable())) return;
+  }
+  fast_forward_.emplace(engine_, ledger_, SkippableParts(std::move(parts)),
                         plan_skipping(scenario_, ledger_));
-}
-
-void Simulation::start_subsystems() {
-  const auto log = [this](const Decision& made) { result_.decisions.push_back(made); };
-  if (scenario_.cassandra) enlist(cassandra_.emplace(engine_, scenario_));
-  Sink* sink = cassandra_ ? &cassandra_->sink() : nullptr;
-  if (scenario_.storm) enlist(storm_.emplace(engine_, scenario_, new_source_, sink));
-  if (cassandra_) enlist(streams_ = streams::start_streams(engine_, scenario_, new_source_, *sink));
-  const control::Plant plant{ledger_, storm_ ? &storm_->cluster() : nullptr,
-                             cassandra_ ? &*cassandra_ : nullptr, streams_};
-  enlist(control_.emplace(engine_, scenario_, plant, log));
-  if (scenario_.watches_lag())
-    std::ranges::move(probes_of(ledger_, Ledger::lag_columns()), std::back_inserter(probes_));
-  recorder_.emplace(ledger_, std::move(probes_));
 }
 
 RunResult Simulation::run() {
@@ -118,23 +90,7 @@ void Simulation::start_measuring() {
     busy_in_warmup_.push_back(meter.busy());
     overhead_in_warmup_.push_back(meter.overhead());
   }
-  if (cassandra_) cassandra_->start_measuring();
-  if (storm_) storm_->start_measuring();
-}
-
-void Simulation::note_codecs() {
-  storm::Cluster& cluster = storm_->cluster();
-  const std::vector<compression::Choice>& choices = cluster.workers().front().plan().edges;
-  const storm::Topology& topology = cluster.topology();
-  for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (i < last_codecs_.size() && last_codecs_[i] == choices[i]) continue;
-    const storm::Edge& edge = topology.edges[i];
-    result_.details.codecs.push_back(
-        {engine_.calendar().now(),
-         topology.components[edge.from].name + " → " + topology.components[edge.to].name,
-         choices[i].codec});
-  }
-  last_codecs_ = choices;
+  for (const auto& subsystem : wiring_.subsystems) subsystem->start_measuring();
 }
 
 void Simulation::report_progress() {
@@ -149,7 +105,6 @@ void Simulation::finish() {
   result_.timeline = recorder_->timeline();
   result_.summary = summarize();
   pass_judgement();
-  control_->stop();
   engine_.stop();
 }
 
@@ -176,8 +131,12 @@ Summary Simulation::summarize() {
   std::vector<const Ledger::Account*> accounts;
   for (const Ledger::Account& account : ledger_.accounts()) accounts.push_back(&account);
 
-  Summary summary{gather::traffic(accounts, measured), scenario_.name, now, scenario_.warmup,
-                  interrupted_};
+  Summary summary;
+  static_cast<Traffic&>(summary) = gather::traffic(accounts, measured);
+  summary.name = scenario_.name;
+  summary.duration = now;
+  summary.warmup = scenario_.warmup;
+  summary.partial = interrupted_;
   summary.time_spent = gather::time_spent(ledger_);
   summary.resources = resource_uses(measured);
   summary.phases = phases_->finish(now);
@@ -186,13 +145,7 @@ Summary Simulation::summarize() {
                                  SourceResults{gather::traffic({&account, 1}, measured),
                                                !account->sources.front()->arrivals()});
   }
-  if (cassandra_) summary.cassandra = cassandra_->results(measured);
-  if (storm_) summary.storm = storm_->results(measured);
-  summary.disco = control_->disco_results();
-  summary.arion = control_->arion_results();
-  summary.scaler = control_->scaler_results();
-  summary.added_controllers = control_->added();
-  summary.added_activity = control_->added_activity();
+  for (const auto& subsystem : wiring_.subsystems) subsystem->finish(summary, measured);
   if (scenario_.fidelity == Fidelity::automatic) summary.fidelity.mode = "auto";
   if (fast_forward_) {
     summary.fidelity = {"auto",

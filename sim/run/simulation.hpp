@@ -5,14 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "spillway/sim/control/subsystem.hpp"
 #include "spillway/sim/run/events.hpp"
 #include "spillway/sim/run/phases.hpp"
 #include "spillway/sim/run/recorder.hpp"
 #include "spillway/sim/run/simulate.hpp"
 #include "spillway/sim/run/witness.hpp"
 #include "spillway/sim/skip/fast_forward.hpp"
-#include "spillway/sim/storm/subsystem.hpp"
 
 namespace spillway {
 
@@ -28,12 +26,8 @@ class Simulation {
   }
 
  private:
-  void start_subsystems();
-  template <class Part>
-  void enlist(Part& part);
   void start_skipping();
   void start_measuring();
-  void note_codecs();
   void report_progress();
   void finish();
   [[nodiscard]] std::vector<ResourceUse> resource_uses(Seconds measured);
@@ -45,13 +39,8 @@ class Simulation {
   Progress progress_;
   Engine engine_;
   Ledger ledger_{engine_};
-  SourceFactory new_source_;
-  std::optional<cassandra::Subsystem> cassandra_;
-  std::optional<storm::Subsystem> storm_;
-  std::deque<streams::Stream> streams_;
-  std::optional<control::Subsystem> control_;
-  std::vector<Probe> probes_;
-  std::vector<std::unique_ptr<Skippable>> skippables_;  ///< Null for a part that is never skipped.
+  RunResult result_;
+  Wiring wiring_{scenario_, engine_, ledger_, result_.decisions, result_.details.codecs};
   std::optional<Recorder> recorder_;
   std::optional<Events> events_;
   std::optional<Witness> witness_;
@@ -61,9 +50,7 @@ class Simulation {
   Seconds measuring_since_;
   std::vector<Seconds> busy_in_warmup_;
   std::vector<Seconds> overhead_in_warmup_;
-  std::vector<compression::Choice> last_codecs_;
   bool interrupted_ = false;
-  RunResult result_;
 };
 
 }  // namespace spillway

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spillway/sim/run/subsystems.hpp"
+
 namespace spillway {
 
 bool has_closed_loop(const Summary& summary) {
@@ -187,17 +189,7 @@ void declare(Fields& fields, Summary& summary) {
       "The run after its warm-up, cut wherever an event starts or ends. Empty without "
       "events.");
   fields.add("sources", summary.sources, "Each spout and stream.");
-  fields.add_if_any("cassandra", summary.cassandra,
-                    "The ring, if there is one. Counts cover the whole run, and the first five "
-                    "are of writes.");
-  fields.add_if_any("storm", summary.storm, "The topology, if there is one.");
-  fields.add_if_any("disco", summary.disco, "DIsCO, if it ran.");
-  fields.add_if_any("arion", summary.arion, "Arion, if it ran.");
-  fields.add_if_any("scaler", summary.scaler, "The scaler, if it ran or anything rebalanced.");
-  fields.add_if(!summary.added_controllers.empty(), "added_controllers", summary.added_controllers,
-                "The controllers from `--controller` and `--plugin` that steered the run.");
-  fields.add_if(!summary.added_activity.empty(), "added_activity", summary.added_activity,
-                "What each of those did.");
+  for (const SubsystemKind* kind : subsystem_kinds()) kind->declare_results(fields, summary);
   fields.add("resources", summary.resources,
              "Every CPU, link, disk, thread and window, after the warm-up.");
   fields.add("fidelity", summary.fidelity, "How much of the run was skipped.");

@@ -8,6 +8,7 @@
 #include "spillway/sim/engine/resource.hpp"
 #include "spillway/sim/judge/verdict.hpp"
 #include "spillway/sim/scenario/cost_origin.hpp"
+#include "spillway/sim/scenario/section_set.hpp"
 #include "spillway/sim/skip/sampling_error.hpp"
 #include "spillway/sim/storm/results.hpp"
 #include "spillway/sim/workload/message.hpp"
@@ -115,7 +116,8 @@ struct Provenance {
   Seconds wall;
 };
 
-struct Summary : Traffic {
+/// Each subsystem has a section. Those that reports draw on are bases, for `summary.storm`.
+struct Summary : Traffic, SectionSet, cassandra::Section, storm::Section, ControlSection {
   std::string name;
   Seconds duration;
   Seconds warmup;
@@ -130,13 +132,6 @@ struct Summary : Traffic {
   std::vector<EventResults> events;
   std::vector<PhaseResults> phases;
   Named<SourceResults> sources;
-  std::optional<cassandra::Results> cassandra;
-  std::optional<storm::Results> storm;
-  std::optional<DiscoResults> disco;
-  std::optional<ArionResults> arion;
-  std::optional<ScalerResults> scaler;
-  std::vector<std::string> added_controllers;
-  std::vector<AddedResults> added_activity;
   std::vector<ResourceUse> resources;
   FidelityResults fidelity;
   std::vector<CostOrigin> costs;

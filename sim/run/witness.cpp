@@ -16,22 +16,22 @@ constexpr double most_close_looks = 3000;
 
 }  // namespace
 
-Witness::Witness(const Scenario& scenario, Engine& engine, Ledger& ledger, Events& events,
-                 const cassandra::Subsystem* ring, storm::Subsystem* storm)
-    : engine_(engine),
-      ledger_(ledger),
+Witness::Witness(const Wiring& run, Events& events)
+    : engine_(run.engine),
+      ledger_(run.ledger),
       events_(events),
-      ring_(ring),
-      storm_(storm),
-      evidence_{scenario, {{}}, {}, {}, {{}}},
-      late_(ledger.accounts().size()),
-      shortest_(std::min(timeline_interval(scenario.duration), seconds(1)) / 2) {
+      ring_(run.find<cassandra::Subsystem>()),
+      storm_(run.find<storm::Subsystem>()),
+      evidence_{run.scenario, {{}}, {}, {}, {{}}},
+      late_(ledger_.accounts().size()),
+      shortest_(std::min(timeline_interval(run.scenario.duration), seconds(1)) / 2) {
+  const Scenario& scenario = run.scenario;
   for (std::size_t i = 0; i < late_.size(); ++i) {
-    const Ledger::Account& account = ledger.accounts()[i];
+    const Ledger::Account& account = ledger_.accounts()[i];
     evidence_.flows.push_back({account.name, !account.sources.front()->arrivals(), {{}}});
     const std::optional<Seconds> limit = scenario.slo.value_or(Slo()).of(account.name).p99;
     if (!limit) continue;
-    ledger.observe(i, [this, i, limit = *limit](Seconds waited, Seconds served, double count) {
+    ledger_.observe(i, [this, i, limit = *limit](Seconds waited, Seconds served, double count) {
       if (waited + served > limit) late_[i] += count;
     });
   }

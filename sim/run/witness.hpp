@@ -4,16 +4,14 @@
 #include "spillway/sim/judge/evidence.hpp"
 #include "spillway/sim/run/events.hpp"
 #include "spillway/sim/run/result.hpp"
-#include "spillway/sim/workload/ledger.hpp"
+#include "spillway/sim/storm/subsystem.hpp"
 
 namespace spillway {
 
 /// Gathers the evidence on which a run is judged.
 class Witness {
  public:
-  /// `ring` and `storm` are null if the scenario has none. Every source must exist already.
-  Witness(const Scenario& scenario, Engine& engine, Ledger& ledger, Events& events,
-          const cassandra::Subsystem* ring, storm::Subsystem* storm);
+  Witness(const Wiring& run, Events& events);
   Witness(const Witness&) = delete;
   Witness& operator=(const Witness&) = delete;
 

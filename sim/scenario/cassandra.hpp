@@ -119,9 +119,8 @@ struct CassandraSpec {
   Bandwidth compaction_throughput = mebibytes(64) / seconds(1);  ///< Zero is unthrottled.
   std::vector<TableSpec> tables{TableSpec()};  ///< The first is the default table.
 
-  // These two have no keys: see sim/run/aged.hpp.
-  Seconds outlook = seconds(90 * 86400);  ///< How far ahead the ring is judged.
-  std::optional<cassandra::Regime> aged;  ///< If set, every node is held in this regime.
+  /// If set, every node is held in this regime. It has no key: see sim/run/aged.hpp.
+  std::optional<cassandra::Regime> aged;
 
   [[nodiscard]] cassandra::CompactionCosts compaction_costs() const {
     return {costs.compaction, release < cassandra::Release{3, 11}};

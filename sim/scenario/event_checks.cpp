@@ -35,16 +35,17 @@ class OperationChecker {
 
   /// `named` is what the event's `hosts` stand for, with any that `add` makes.
   void check(const std::string& key, Event& event, const std::vector<std::string>& named) {
-    if (event.add > 0) return add(key + ".add", event);
+    if (event.is<event::Add>()) return add(key + ".add", event);
     for (const HostSpec* host : platform_.hosts_in(named)) {
       if (ring_.contains(host)) event.nodes.push_back(host->name);
     }
     if (event.nodes.empty()) {
-      return reading_.error(key + ".hosts",
-                            fmt::format("has no Cassandra node to {} at {}",
-                                        event.remove ? "remove" : "restart", readable(event.at)));
+      return reading_.error(
+          key + ".hosts",
+          fmt::format("has no Cassandra node to {} at {}",
+                      event.is<event::Remove>() ? "remove" : "restart", readable(event.at)));
     }
-    if (event.remove) remove(key + ".remove", event);
+    if (event.is<event::Remove>()) remove(key + ".remove", event);
   }
 
  private:
@@ -63,18 +64,17 @@ class OperationChecker {
 
   bool take_spare_hosts(const std::string& key, Event& event) {
     HostSet busy = ever_in_ring_;
-    if (scenario_.storm) busy.merge(set_of(platform_.hosts_in(scenario_.storm->hosts)));
-    for (const StreamSpec& stream : scenario_.streams)
-      busy.merge(set_of(platform_.hosts_in(stream.hosts)));
+    busy.merge(set_of(scenario_.hosts_that_send()));
+    const int count = event.as<event::Add>()->count;
     for (const HostSpec* host : platform_.hosts_in(event.hosts)) {
-      if (!busy.contains(host) && std::ssize(event.nodes) < event.add)
+      if (!busy.contains(host) && std::ssize(event.nodes) < count)
         event.nodes.push_back(host->name);
     }
-    if (std::ssize(event.nodes) == event.add) return true;
+    if (std::ssize(event.nodes) == count) return true;
     reading_.error(key,
                    fmt::format("adds {} to the Cassandra ring, but `hosts` has only {} unused; "
                                "name the ring's own group to make new hosts like its nodes",
-                               event.add, event.nodes.size()));
+                               count, event.nodes.size()));
     return false;
   }
 
@@ -129,7 +129,7 @@ void check_worker(Reading& reading, const std::string& key, const Scenario& scen
   const auto workers =
       std::ranges::count_if(scenario.storm->placement_among(hosts.size()).host_of_worker,
                             [&](std::size_t host) { return named.contains(hosts[host]); });
-  if (*event.worker < workers) return;
+  if (event.as<event::Worker>()->number < workers) return;
   reading.error(key, fmt::format("must be under {}, the number of workers{}; they count from 0",
                                  workers, event.hosts.empty() ? "" : " on these hosts"));
 }
@@ -160,7 +160,7 @@ void check_events(Reading& reading, Scenario& scenario) {
     Event& event = scenario.events[i];
     const std::string key = fmt::format("events[{}]", i);
     std::vector<std::string> named = new_hosts_in(new_hosts, event.hosts);
-    if (event.worker) {
+    if (event.is<event::Worker>()) {
       check_worker(reading, key + ".worker", scenario, event);
     } else if (!event.is_operation()) {
       event.nodes = std::move(named);

@@ -11,10 +11,10 @@
 namespace spillway {
 namespace {
 
-void declare_switch(Keys& keys, const std::string& name, bool& on, const std::string& help) {
+bool declare_switch(Keys& keys, const std::string& name, const std::string& help) {
   std::optional<bool> given;
   keys.optional(name, given, help).must_be("true", [](bool value) { return value; });
-  on = given.has_value();
+  return given.has_value();
 }
 
 /// The one of `models` whose rack has the fewest of its group's hosts.
@@ -28,7 +28,7 @@ HostSpec in_emptiest_rack(const Platform& platform, const std::vector<HostSpec>&
 
 /// Where `add` names nodes of the ring, it makes more hosts like theirs. That is done while the
 /// event is read, so that later events can name them.
-void make_new_hosts(Keys& keys, Event& event) {
+void make_new_hosts(Keys& keys, Event& event, int count) {
   Scenario& scenario = Loading::of(keys.field()).scenario;
   Platform& platform = scenario.platform;
   if (!scenario.cassandra || !keys.field().reading().sound(keys.field().path())) return;
@@ -42,10 +42,10 @@ void make_new_hosts(Keys& keys, Event& event) {
   if (!platform.xml.empty()) {
     return keys.error("add", "cannot make hosts in an XML platform; name hosts outside the ring");
   }
-  if (std::ssize(platform.hosts) + event.add > limits::hosts) {
+  if (std::ssize(platform.hosts) + count > limits::hosts) {
     return keys.error("add", "makes more hosts than the limit of " + readable_count(limits::hosts));
   }
-  for (int i = 0; i < event.add; ++i) {
+  for (int i = 0; i < count; ++i) {
     HostSpec host = in_emptiest_rack(platform, models);
     auto number = std::ranges::count(platform.hosts, host.group, &HostSpec::group);
     do {
@@ -61,27 +61,35 @@ void make_new_hosts(Keys& keys, Event& event) {
 
 std::string Event::subject() const {
   const std::string named = joined(hosts, ", ");
-  if (!worker) return named;
-  return fmt::format("worker {}{}{}", *worker, hosts.empty() ? "" : " of ", named);
+  const auto* worker = as<event::Worker>();
+  if (worker == nullptr) return named;
+  return fmt::format("worker {}{}{}", worker->number, hosts.empty() ? "" : " of ", named);
 }
 
 void declare_event(Keys& keys, Event& event) {
   keys.required("at", event.at, "When it starts.");
   keys.optional("hosts", event.hosts, "The hosts that it strikes.", host_list)
       .by_default("required without `worker`");
+  std::optional<int> worker;
   keys.optional(
-          "worker", event.worker,
+          "worker", worker,
           "With `down`: only this Storm worker is killed. Workers count from 0, among those on "
           "`hosts` if that is given. Its supervisor restarts it once `for` has passed.")
       .between(0, limits::hosts);
   if (!keys.given("hosts")) keys.field().resolved.erase("hosts");
   if (!keys.given("hosts") && !keys.given("worker")) keys.error("hosts", "is required");
   keys.optional("for", event.duration, "How long it lasts.").positive();
-  declare_switch(keys, "down", event.down, "Their processes are killed, and connections reset.");
-  declare_switch(keys, "silent", event.silent, "They vanish, and leave their connections open.");
-  declare_switch(keys, "isolate", event.isolate, "They reach each other, but no other host.");
-  keys.optional("nic", event.nic, "Their network cards change to this speed.").positive();
-  keys.optional("speed", event.speed, "Their cores change to this speed.").positive();
+
+  std::optional<Bandwidth> nic;
+  std::optional<double> speed;
+  const bool down =
+      declare_switch(keys, "down", "Their processes are killed, and connections reset.");
+  const bool silent =
+      declare_switch(keys, "silent", "They vanish, and leave their connections open.");
+  if (declare_switch(keys, "isolate", "They reach each other, but no other host."))
+    event.kind = event::Isolate();
+  keys.optional("nic", nic, "Their network cards change to this speed.").positive();
+  keys.optional("speed", speed, "Their cores change to this speed.").positive();
 
   std::optional<std::string> restart;
   std::optional<bool> wait_for_hints;
@@ -95,24 +103,27 @@ void declare_event(Keys& keys, Event& event) {
                 "This many Cassandra nodes join, one by one: new hosts like these if they are in "
                 "the ring, and otherwise the first of these.")
       .between(1, 1000);
-  declare_switch(keys, "remove", event.remove, "Their Cassandra nodes leave, one by one.");
-  event.restart = restart.has_value();
-  event.wait_for_hints = wait_for_hints.value_or(false);
-  event.add = add.value_or(0);
+  if (declare_switch(keys, "remove", "Their Cassandra nodes leave, one by one."))
+    event.kind = event::Remove();
+  if (silent) event.kind = event::Down{.silent = true};
+  if (nic) event.kind = event::Nic{*nic};
+  if (speed) event.kind = event::Speed{*speed};
+  if (worker) event.kind = event::Worker{*worker};
+  if (restart) event.kind = event::Restart{wait_for_hints.value_or(false)};
+  if (add) event.kind = event::Add{*add};
 
   // A silent host is down, so that may be said too.
   std::vector<std::string> kinds{"down",  "silent",  "isolate", "nic",
                                  "speed", "restart", "add",     "remove"};
-  if (event.silent && event.down) std::erase(kinds, "down");
-  event.down = event.down || event.silent;
+  if (silent && down) std::erase(kinds, "down");
   if (!keys.exactly_one_of(kinds)) return;
-  if (wait_for_hints && !event.restart) keys.error("wait_for_hints", "goes only with `restart`");
-  if (event.worker && (!event.down || event.silent)) keys.error("worker", "goes only with `down`");
-  if (event.worker && !keys.given("for")) event.duration = {};
+  if (wait_for_hints && !restart) keys.error("wait_for_hints", "goes only with `restart`");
+  if (worker && (!down || silent)) keys.error("worker", "goes only with `down`");
+  if (worker && !keys.given("for")) event.duration = {};
   if (event.is_operation() && event.duration < Seconds::infinite()) {
     keys.error("for", "cannot be set for an operation: the run finds how long it takes");
   }
-  if (event.add > 0) make_new_hosts(keys, event);
+  if (add) make_new_hosts(keys, event, *add);
 }
 
 }  // namespace spillway

@@ -32,23 +32,19 @@ PeakLoad peak_of_all_time(const TotalLoad& load, Seconds lead) {
 }  // namespace
 
 TotalLoad::TotalLoad(const Scenario& scenario) {
-  if (scenario.storm) {
-    for (const SpoutSpec& spout : scenario.storm->spouts) add(spout.load, spout.task_count(), 1);
+  for (const SourceSpec& source : scenario.sources()) {
+    const Load& load = *source.load;
+    if (!load.rate) continue;
+    const int delays = load.stagger > Seconds() ? std::min(source.count, most_delays) : 1;
+    for (int i = 0; i < delays; ++i) {
+      parts_.push_back({&*load.rate, 1.0 * source.copies / delays, load.stagger * i / delays});
+    }
+    const bool repeats = load.rate->period() < Seconds::infinite();
+    if (repeats) period_ = std::max(period_, load.rate->period());
+    const Seconds last_change = repeats ? Seconds() : load.rate->points().back().at;
+    settled_ = std::max(settled_, last_change + parts_.back().delay);
+    longest_stagger_ = std::max(longest_stagger_, parts_.back().delay);
   }
-  for (const StreamSpec& stream : scenario.streams) add(stream.load, stream.count, stream.count);
-}
-
-void TotalLoad::add(const Load& load, int sources, double copies) {
-  if (!load.rate) return;
-  const int delays = load.stagger > Seconds() ? std::min(sources, most_delays) : 1;
-  for (int i = 0; i < delays; ++i) {
-    parts_.push_back({&*load.rate, copies / delays, load.stagger * i / delays});
-  }
-  const bool repeats = load.rate->period() < Seconds::infinite();
-  if (repeats) period_ = std::max(period_, load.rate->period());
-  const Seconds last_change = repeats ? Seconds() : load.rate->points().back().at;
-  settled_ = std::max(settled_, last_change + parts_.back().delay);
-  longest_stagger_ = std::max(longest_stagger_, parts_.back().delay);
 }
 
 Rate TotalLoad::at(Seconds time) const {
@@ -100,13 +96,10 @@ std::string peak_not_covered(const Scenario& scenario) {
 }
 
 void move_start(Scenario& scenario, Seconds later) {
-  const auto move = [&](Load& load) {
-    if (load.rate && later > Seconds()) load.rate = load.rate->from(later);
-  };
-  if (scenario.storm) {
-    for (SpoutSpec& spout : scenario.storm->spouts) move(spout.load);
+  for (const SourceSpec& source : scenario.sources()) {
+    auto& rate = const_cast<Load*>(source.load)->rate;  // It is part of `scenario`.
+    if (rate && later > Seconds()) rate = rate->from(later);
   }
-  for (StreamSpec& stream : scenario.streams) move(stream.load);
 }
 
 void apply_start(Loading& loading) {

@@ -32,8 +32,6 @@ class TotalLoad {
     Seconds delay;
   };
 
-  void add(const Load& load, int sources, double copies);
-
   std::vector<Part> parts_;
   Seconds period_;
   Seconds settled_;

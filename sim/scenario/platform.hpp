@@ -55,30 +55,4 @@ struct Platform {
   [[nodiscard]] std::vector<const HostSpec*> hosts_in(const std::vector<std::string>& names) const;
 };
 
-/// A fault that strikes hosts or a worker, or an operation on the ring. It is of just one kind,
-/// except that `silent` and `worker` go with `down`.
-struct Event {
-  Seconds at;
-  Seconds duration = Seconds::infinite();  ///< Of an operation, known only once it has ended.
-  std::vector<std::string> hosts;
-  bool down = false;
-  std::optional<Bandwidth> nic;
-  std::optional<double> speed;
-  bool silent = false;
-  bool isolate = false;
-  std::optional<int> worker;  ///< Only this worker's process is killed, and its host stays up.
-  bool restart = false;
-  bool wait_for_hints = false;
-  int add = 0;
-  bool remove = false;
-  /// The hosts that an operation acts on, in order. For a fault, the added hosts that it strikes
-  /// too.
-  std::vector<std::string> nodes;
-
-  [[nodiscard]] bool is_operation() const { return restart || remove || add > 0; }
-  [[nodiscard]] bool takes_hosts_down() const { return down && !worker; }
-  /// As in "ring-0, ring-1" or "worker 2".
-  [[nodiscard]] std::string subject() const;
-};
-
 }  // namespace spillway

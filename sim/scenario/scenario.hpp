@@ -12,7 +12,9 @@
 #include "spillway/sim/scenario/control.hpp"
 #include "spillway/sim/scenario/cost_origin.hpp"
 #include "spillway/sim/scenario/disco.hpp"
+#include "spillway/sim/scenario/event.hpp"
 #include "spillway/sim/scenario/platform.hpp"
+#include "spillway/sim/scenario/section_set.hpp"
 #include "spillway/sim/scenario/storm.hpp"
 #include "spillway/sim/scenario/study.hpp"
 #include "spillway/sim/scenario/workload.hpp"
@@ -48,6 +50,16 @@ struct PeakLoad {
   bool varies = false;  ///< False if every rate is constant.
 };
 
+/// A spout, a stream, or anything else that is offered messages.
+struct SourceSpec {
+  std::string name;
+  std::string key;  ///< Of the section that has its `rate`.
+  const Load* load = nullptr;
+  std::vector<std::string> hosts;
+  int count = 1;   ///< Its tasks or clients.
+  int copies = 1;  ///< How many times `load` they are offered in all.
+};
+
 /// Everything that a run needs, validated, with every name and file resolved.
 struct Scenario {
   std::string name;
@@ -58,6 +70,8 @@ struct Scenario {
   /// Times at which `automatic` does not skip. It has no key: a plan sets it to confirm its winner.
   std::vector<std::pair<Seconds, Seconds>> exact_during;
   std::size_t traced = 0;  ///< How many of the slowest messages to follow. It has no key.
+  /// How far ahead slow state, such as a disk's use, is judged. It has no key: a plan sets it.
+  Seconds outlook = seconds(90 * 86400);
   Dispatch dispatch = Dispatch::fast;
   double load = 1;               ///< Every rate below is already multiplied by this.
   std::optional<Seconds> start;  ///< Every schedule below already begins at this time.
@@ -71,6 +85,7 @@ struct Scenario {
   std::optional<DiscoSpec> disco;
   std::optional<ArionSpec> arion;
   ControlSpec control;
+  SectionSet added;  ///< What each of added_sections() has read.
   std::vector<Event> events;
   std::optional<Slo> slo;
   std::vector<Uncertain> uncertain;
@@ -80,6 +95,9 @@ struct Scenario {
   std::vector<CostOrigin> cost_origins;
   std::vector<Problem> warnings;
 
+  /// They point into this scenario.
+  [[nodiscard]] std::vector<SourceSpec> sources() const;
+  [[nodiscard]] std::vector<const HostSpec*> hosts_that_send() const;
   /// The longest rhythm in the traffic, such as a tumbling window, or zero. A measurement must span
   /// several.
   [[nodiscard]] Seconds longest_cycle() const;
@@ -90,5 +108,17 @@ struct Scenario {
   /// Whether it reads from Kafka or limits lag.
   [[nodiscard]] bool watches_lag() const;
 };
+
+class Keys;
+
+/// Top-level keys beyond those that this folder declares.
+class AddedSection {
+ public:
+  virtual ~AddedSection() = default;
+  /// Reads them into `scenario.added`, once the platform has been read.
+  virtual void declare_keys(Keys& /*keys*/, Scenario& /*scenario*/) const {}
+  virtual void list_sources(const Scenario& /*scenario*/, std::vector<SourceSpec>& /*all*/) const {}
+};
+[[nodiscard]] std::vector<const AddedSection*>& added_sections();
 
 }  // namespace spillway

@@ -70,10 +70,7 @@ void check_clients(Reading& reading, const Scenario& scenario) {
 void check_slo(Reading& reading, const Scenario& scenario) {
   if (!scenario.slo) return;
   std::vector<std::string> known;
-  if (scenario.storm) {
-    for (const SpoutSpec& spout : scenario.storm->spouts) known.push_back(spout.name);
-  }
-  for (const StreamSpec& stream : scenario.streams) known.push_back(stream.name);
+  for (const SourceSpec& source : scenario.sources()) known.push_back(source.name);
   for (const auto& [name, limits] : scenario.slo->sources) {
     if (std::ranges::count(known, name) > 0) continue;
     reading.error("slo.sources." + name, "is not a spout or a stream" + did_you_mean(name, known));
@@ -126,6 +123,7 @@ void declare_scenario(Keys& keys, Scenario& scenario) {
                 section(declare_storm));
   keys.optional("streams", scenario.streams, "Clients that talk straight to Cassandra.",
                 named(section(declare_stream)));
+  for (const AddedSection* added : added_sections()) added->declare_keys(keys, scenario);
   keys.optional("controllers", scenario, "What steers the run.", section(declare_controllers));
   keys.optional("events", scenario.events, "Faults, and operations on the ring.",
                 list_of(section(declare_event)))
@@ -153,7 +151,7 @@ void check_scenario(Reading& reading, Scenario& scenario) {
   check_times(reading, scenario);
   check_clients(reading, scenario);
   check_slo(reading, scenario);
-  if (!scenario.storm && scenario.streams.empty() && reading.sound("streams")) {
+  if (!scenario.storm && scenario.sources().empty() && reading.sound("streams")) {
     reading.error("", "nothing sends messages; add `storm` or `streams`");
   }
   if (!scenario.streams.empty() && !scenario.cassandra)

@@ -65,6 +65,11 @@ struct Results {
   std::vector<Incident> incidents;
 };
 
+/// Of a summary.
+struct Section {
+  std::optional<Results> storm;
+};
+
 void declare(Fields& fields, Results& results);
 
 }  // namespace spillway::storm

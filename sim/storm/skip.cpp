@@ -1,5 +1,3 @@
-#include "spillway/sim/storm/skip.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -81,8 +79,8 @@ class SkippableTopology final : public Skippable {
 
 }  // namespace
 
-std::unique_ptr<Skippable> skippable(Subsystem& storm) {
-  return std::make_unique<SkippableTopology>(storm.cluster());
+std::unique_ptr<Skippable> Subsystem::skippable() {
+  return std::make_unique<SkippableTopology>(cluster_);
 }
 
 }  // namespace spillway::storm

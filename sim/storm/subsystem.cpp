@@ -37,7 +37,8 @@ double all_queued(Cluster& cluster) {
 
 Subsystem::Subsystem(Engine& engine, const Scenario& scenario, const SourceFactory& new_source,
                      Sink* sink)
-    : cluster_(engine, *scenario.storm, find_nimbus(engine, scenario.platform), new_source, sink) {}
+    : platform_(scenario.platform),
+      cluster_(engine, *scenario.storm, find_nimbus(engine, scenario.platform), new_source, sink) {}
 
 std::span<const ColumnOf<Subsystem>> Subsystem::columns() {
   static const auto all = std::to_array<ColumnOf<Subsystem>>({
@@ -75,7 +76,19 @@ void Subsystem::start_measuring() {
   }
 }
 
-Results Subsystem::results(Seconds measured) {
+void Subsystem::begin(const Event& event, const std::function<void()>& /*ended*/) {
+  const auto* kill = event.as<event::Worker>();
+  if (kill == nullptr) return;
+  const std::vector<const HostSpec*> hosts = platform_.hosts_in(event.hosts);
+  int number = 0;
+  for (Worker& worker : cluster_.workers()) {
+    if (!hosts.empty() && std::ranges::count(hosts, worker.host().name(), &HostSpec::name) == 0)
+      continue;
+    if (number++ == kill->number) cluster_.supervision().kill(worker, event.duration);
+  }
+}
+
+void Subsystem::finish(SectionSet& summary, Seconds measured) {
   double acked = 0;
   double complete_time = 0;
   double failed = 0;
@@ -105,7 +118,7 @@ Results Subsystem::results(Seconds measured) {
     row.gc = worker.collector().results();
     results.workers.push_back(std::move(row));
   }
-  return results;
+  summary.of<Section>().storm = std::move(results);
 }
 
 double Subsystem::growth(const Counter& counter) const {
@@ -162,6 +175,15 @@ EdgeResults Subsystem::edge(std::size_t index, Seconds measured) {
           .tuples = growth(totals.tuples) / measured,
           .sent = Bytes(growth(totals.sent_bytes)) / measured,
           .compression_ratio = ratio(growth(totals.raw_bytes), growth(totals.sent_bytes))};
+}
+
+std::unique_ptr<spillway::Subsystem> Kind::start(Wiring& run) const {
+  if (!run.scenario.storm) return nullptr;
+  return std::make_unique<Subsystem>(run.engine, run.scenario, run.new_source, run.sink);
+}
+
+void Kind::declare_results(Fields& fields, SectionSet& summary) const {
+  fields.add_if_any("storm", summary.of<Section>().storm, "The topology, if there is one.");
 }
 
 }  // namespace spillway::storm

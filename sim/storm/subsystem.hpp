@@ -3,15 +3,14 @@
 #include <span>
 #include <unordered_map>
 
-#include "spillway/sim/engine/probe.hpp"
-#include "spillway/sim/scenario/scenario.hpp"
 #include "spillway/sim/storm/cluster.hpp"
 #include "spillway/sim/storm/results.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway::storm {
 
 /// Storm as a run sees it.
-class Subsystem {
+class Subsystem final : public spillway::Subsystem {
  public:
   /// `sink` is null without Cassandra.
   Subsystem(Engine& engine, const Scenario& scenario, const SourceFactory& new_source, Sink* sink);
@@ -19,19 +18,32 @@ class Subsystem {
   [[nodiscard]] Cluster& cluster() { return cluster_; }
 
   [[nodiscard]] static std::span<const ColumnOf<Subsystem>> columns();
-  [[nodiscard]] std::vector<Probe> probes() { return probes_of(*this, columns()); }
+  [[nodiscard]] std::vector<Probe> probes() override { return probes_of(*this, columns()); }
+  [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
 
-  /// The warm-up has ended: the results leave out all that has been counted so far.
-  void start_measuring();
-  [[nodiscard]] Results results(Seconds measured);
+  void start_measuring() override;
+  void begin(const Event& event, const std::function<void()>& ended) override;
+  void finish(SectionSet& summary, Seconds measured) override;
 
  private:
   [[nodiscard]] double growth(const Counter& counter) const;
   [[nodiscard]] ComponentResults component(std::size_t index, Seconds measured);
   [[nodiscard]] EdgeResults edge(std::size_t index, Seconds measured);
 
+  const Platform& platform_;
   Cluster cluster_;
   std::unordered_map<const Counter*, double> in_warmup_;
+};
+
+struct Kind final : SubsystemKind {
+  [[nodiscard]] std::unique_ptr<spillway::Subsystem> start(Wiring& run) const override;
+  void list_columns(std::vector<Column>& all) const override {
+    add_columns(all, Subsystem::columns());
+  }
+  void declare_results(Fields& fields, SectionSet& summary) const override;
+
+  void add_outline(Outline& outline, const Scenario& scenario) const override;
+  void add_demands(Demands& demands) const override;
 };
 
 }  // namespace spillway::storm

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "spillway/analysis/plan/fate.hpp"
+#include "spillway/analysis/plan/outcome.hpp"
 #include "spillway/analysis/runner/simulations.hpp"
 #include "spillway/sim/scenario/load.hpp"
 #include "support/paths.hpp"
@@ -98,7 +98,7 @@ TEST(Bounds, NeverRuleOutARandomScenarioThatMeetsTheObjective) {
   }
   for (const Finished<Summary>& run : simulate_all(at_the_bound)) {
     ASSERT_TRUE(run.ok()) << run.cause;
-    EXPECT_FALSE(fate_of(run).passes()) << run.result.bottleneck.name;
+    EXPECT_FALSE(outcome_of(run).passes()) << run.result.bottleneck.name;
   }
 }
 

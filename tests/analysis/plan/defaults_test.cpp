@@ -39,7 +39,7 @@ std::string why_not(const std::string& name, int nodes, const Settings& settings
   return level.limit;
 }
 
-const HostGroup& ring_of(const std::vector<HostGroup>& hardware) {
+const HostGroup& store_of(const std::vector<HostGroup>& hardware) {
   return *std::ranges::find(hardware, "ring", &HostGroup::name);
 }
 
@@ -55,11 +55,11 @@ std::string first_sentence(const std::string& name, const Settings& settings) {
 TEST(DefaultPlan, KeepsTheDisksWithinFourFifthsUntilTheHorizon) {
   // Three copies of 2,500 rows of 1,033 B a second stay for the TTL, the grace and a window.
   const Bytes data(3 * 2500 * 1033 * (7 * 24 + 3 + 24) * 3600.0);
-  const HostGroup ring = ring_of(answer_to("a-year-of-rows").best.value().hardware);
+  const HostGroup ring = store_of(answer_to("a-year-of-rows").best.value().hardware);
   EXPECT_GT(ring.disk * ring.count * 0.8, data);
-  EXPECT_EQ(ring_of(answer_to("a-year-of-rows", {"plan.horizon=0s", "plan.confidence=none"})
-                        .best.value()
-                        .hardware)
+  EXPECT_EQ(store_of(answer_to("a-year-of-rows", {"plan.horizon=0s", "plan.confidence=none"})
+                         .best.value()
+                         .hardware)
                 .count,
             3);
 }
@@ -111,7 +111,7 @@ TEST(DefaultPlan, BuysForNineDrawsInTen) {
                                   "plan.choose={" + ring_count + ": [3, 6, 9, 12]}"});
   EXPECT_GE(level.best.value().confidence, 0.9);
   EXPECT_LT(level.cheapest.value().confidence, 0.9);
-  EXPECT_GT(ring_of(level.best->hardware).count, ring_of(level.cheapest->hardware).count);
+  EXPECT_GT(store_of(level.best->hardware).count, store_of(level.cheapest->hardware).count);
 }
 
 TEST(DefaultPlan, DoesNotRecommendSixNodesThatALostRackFills) {

@@ -93,7 +93,7 @@ TEST(PlanJudgement, RejectsALagOverItsLimit) {
   SloResults& slo = run.result.slo.emplace();
   slo.lag = seconds(60);
   slo.longest_lag = seconds(90);
-  EXPECT_THAT(fate_of(run).reason, HasSubstr("waits 90 s at its source, over 60 s"));
+  EXPECT_THAT(outcome_of(run).reason, HasSubstr("waits 90 s at its source, over 60 s"));
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ using ::testing::ThrowsMessage;
 
 const std::string pipeline = testing::source_folder() / "tests/analysis/plan/pipeline.yaml";
 const std::string storm_hosts = "platform.groups.storm.count";
-const std::string ring_hosts = "platform.groups.cassandra.count";
+const std::string store_hosts = "platform.groups.cassandra.count";
 
 Question question(const Settings& settings) {
   return Question(StudyScenario(pipeline, settings));
@@ -49,7 +49,7 @@ Settings choosing(const std::string& choices) {
 TEST(Plan, FindsTheHostsThatTheLoadNeeds) {
   const Level plan = plan_with({});
   ASSERT_TRUE(plan.best);
-  EXPECT_EQ(settings_text(plan.best->settings), storm_hosts + "=3, " + ring_hosts + "=3");
+  EXPECT_EQ(settings_text(plan.best->settings), storm_hosts + "=3, " + store_hosts + "=3");
   EXPECT_EQ(plan.best->cost_per_hour, 3.3);
   EXPECT_THAT(plan.best->bottleneck.name, HasSubstr("storm-"));
   // Three Storm hosts saturate at 25% more load.
@@ -73,9 +73,11 @@ TEST_P(PlanAgainstExhaustiveSearch, CostsTheSame) {
   const double load = asked.loads().front();
   const auto cheapest = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
     if (!candidate.fault.empty()) return false;
-    const Screening first = trials.screen(candidate.point, load, Length::full, Patience::much);
-    return trials.in_worst_case(candidate.point, load, Length::full, first).fate.is_promising() &&
-           trials.confirm(candidate.point, load, Patience::much).fate.passes();
+    const Screening first =
+        trials.screen({{candidate.point}}, load, Length::full, Extension::tenfold)[0];
+    return trials.in_worst_case(candidate.point, load, Length::full, first)
+               .outcome.is_promising() &&
+           trials.confirm(candidate.point, load, Extension::tenfold).outcome.passes();
   });
   ASSERT_NE(cheapest, candidates.end());
   EXPECT_EQ(plan_with(GetParam()).best.value().cost_per_hour, cheapest->cost_per_hour);
@@ -93,7 +95,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(Plan, SimulatesAtMostATenthOfAThousandCandidates) {
   const Level level =
-      plan_with(choosing(storm_hosts + ": 1..10, " + ring_hosts +
+      plan_with(choosing(storm_hosts + ": 1..10, " + store_hosts +
                          ": 1..10, storm.bolts.parse.parallelism: [1, 2, 3, 6, 12], "
                          "storm.max_spout_pending: [2, 100]"));
   EXPECT_EQ(level.candidates, 1000);
@@ -112,14 +114,14 @@ TEST(Plan, ChoosesAmongHostTypesAndDecidesEqualCostsByHeadroom) {
 TEST(Plan, BuysTheCassandraHostThatItMayLose) {
   const Settings ring{"plan.load=1x", "cassandra.replication_factor=2",
                       "cassandra.consistency=ONE"};
-  EXPECT_EQ(chosen(plan_with(ring), ring_hosts), "2");
+  EXPECT_EQ(chosen(plan_with(ring), store_hosts), "2");
   const Level plan = plan_with(
       ring +
       Settings{"cassandra.consistency=QUORUM", "cassandra.replication_factor=3",
                "cassandra.costs.mutation_cpu=120ms", "slo.p99=4s", "plan.survive=[cassandra]"} +
-      choosing(ring_hosts + ": 2..7"));
+      choosing(store_hosts + ": 2..7"));
   // With one of three lost, the other two would each need 1.2 cores.
-  EXPECT_GE(std::stoi(chosen(plan, ring_hosts)), 4);
+  EXPECT_GE(std::stoi(chosen(plan, store_hosts)), 4);
   for (const char* reason : {"120% of Cassandra's cores", "replication_factor"}) {
     EXPECT_THAT(plan.rejected, Contains(::testing::Field(&Rejection::reason, HasSubstr(reason))));
   }
@@ -195,7 +197,7 @@ TEST(Plan, SaysWhenItIsTooCloseToCall) {
 TEST(Plan, GivesAnInvalidCandidateNoPriceAndNoPlaceAmongTheNearest) {
   const Plan plan =
       make_plan(question(Settings{"plan.load=0.3x", "cassandra.replication_factor=3"} +
-                         choosing(ring_hosts + ": 2..3")));
+                         choosing(store_hosts + ": 2..3")));
   EXPECT_TRUE(std::isnan(plan.result.levels.at(0).rejected.at(0).cost_per_hour));
   EXPECT_THAT(as_text(report::plan_page(plan.result)),
               AllOf(HasSubstr("1 candidate could not be run"), Not(HasSubstr("0.00/h")),

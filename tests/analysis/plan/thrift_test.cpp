@@ -31,10 +31,11 @@ TEST(EarlyStop, CutsAnOverloadedRunShortAndNamesTheCause) {
   // At twice the capacity, 5,000 of the first 10,000 messages are waiting.
   const Question asked =
       asking("stable-at-103-percent.yaml", {"storm.spouts.in.rate=200/s", "duration=1000s"});
-  const auto [fate, run] = Trials(asked, 1, {}).screen(0, 1, Length::full, Patience::much);
+  const auto [outcome, run] =
+      Trials(asked, 1, {}).screen({{0}}, 1, Length::full, Extension::tenfold)[0];
   EXPECT_LT(run.result.duration, seconds(100));
-  EXPECT_TRUE(fate.misses());
-  EXPECT_THAT(fate.reason, ::testing::HasSubstr("a[0]"));
+  EXPECT_TRUE(outcome.misses());
+  EXPECT_THAT(outcome.reason, ::testing::HasSubstr("a[0]"));
 }
 
 TEST(Dominance, MoreCassandraHostsDoNothingForFullStormHosts) {

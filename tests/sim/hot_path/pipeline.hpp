@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -50,8 +49,7 @@ struct Pipeline {
   SourceFactory new_source = std::bind_front(&Ledger::new_source, &ledger);
   cassandra::Subsystem ring{engine, scenario};
   storm::Subsystem storm{engine, scenario, new_source, &ring.sink()};
-  std::deque<streams::Stream> streams =
-      streams::start_streams(engine, scenario, new_source, ring.sink());
+  streams::Subsystem streams{engine, scenario, new_source, ring.sink()};
 
   void run_until(Seconds end) {
     engine.calendar().at(end, [this] { engine.stop(); });

@@ -80,7 +80,7 @@ TEST(Settings, ReachIntoPlatformsListsAndProfiles) {
   EXPECT_EQ(scenario.platform.hosts_in({"cassandra"}).size(), 9);
   EXPECT_EQ(scenario.platform.hosts_in({"spare"}).size(), 6);
   EXPECT_EQ(scenario.events.at(0).at, seconds(2));
-  EXPECT_EQ(scenario.events.at(1).speed, 0.5);
+  EXPECT_EQ(std::get<event::Speed>(scenario.events.at(1).kind).speed, 0.5);
   EXPECT_EQ(origin_of(scenario, "cassandra.costs.mutation_cpu").value, "5us");
   EXPECT_EQ(origin_of(scenario, "cassandra.costs.mutation_cpu").origin, "assumed");
   EXPECT_EQ(scenario.cassandra->costs.coordinator.each, Seconds());

@@ -8,11 +8,12 @@
 #include "spillway/analysis/runner/runner.hpp"
 #include "spillway/models/core/estimate.hpp"
 #include "spillway/sim/run/summary.hpp"
+#include "spillway/sim/subsystem/planning.hpp"
 
 namespace spillway::plan {
 
 /// What the judgement of its runs means for a candidate.
-struct Fate {
+struct Outcome {
   enum class Kind { passes, too_close, cannot_tell, misses };
 
   Kind kind = Kind::passes;
@@ -48,15 +49,15 @@ struct Terms {
 
 /// If the run's fullest disk passes `limit` by the horizon, when its share is multiplied by
 /// `scale`.
-[[nodiscard]] Fate fate_by_disks(const cassandra::Results& ring, double limit, Seconds horizon,
-                                 double scale = 1);
+[[nodiscard]] Outcome outcome_by_disks(const Forecast& disks, double limit, double scale = 1);
 
 /// A run passes if it is held and meets its `slo`, on these terms.
-[[nodiscard]] Fate fate_of(const Finished<Summary>& run, const Terms& terms = {});
+[[nodiscard]] Outcome outcome_of(const Finished<Summary>& run, const Terms& terms = {});
 
 /// Runs on several seeds pass if none is ruled out by its verdict, and the 95% intervals of p99 and
 /// loss are within their limits. They are too close only if more seeds could decide.
-[[nodiscard]] Fate fate_on_seeds(std::span<const Finished<Summary>> runs, const Terms& terms = {});
+[[nodiscard]] Outcome outcome_on_seeds(std::span<const Finished<Summary>> runs,
+                                       const Terms& terms = {});
 
 /// NaN if the run has no such figure.
 using FigureOf = std::function<double(const Summary&)>;

@@ -1,4 +1,4 @@
-#include "spillway/analysis/plan/strain.hpp"
+#include "spillway/analysis/plan/surrogate.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -19,8 +19,7 @@ constexpr double most_nudge = 1.5;
 /// Clear of the seeds that screen and confirm.
 constexpr std::uint64_t first_draw_seed = 1000;
 
-/// Resources go by their owner and part, as "storm/cpu" does, since candidates differ in their
-/// number.
+/// Resources go by their owner and part, since candidates differ in their number.
 Shares shares_of_everything(const Question& question, const Summary& run) {
   Shares shares = shares_of_limits(question, run);
   const double to_peak =
@@ -65,19 +64,18 @@ Shares shares_of_limits(const Question& question, const Summary& run) {
   return shares;
 }
 
-StrainModel::StrainModel(Trials& trials, std::vector<Factor> factors, std::size_t point,
-                         double load)
+Surrogate::Surrogate(Trials& trials, std::vector<Factor> factors, std::size_t point, double load)
     : question_(trials.question()),
       factors_(std::move(factors)),
       may_fail_(1 - question_.confidence().value()),
       pool_size_(std::lround(std::max(least_pool, bands / may_fail_))) {
   fill_pool();
-  std::vector<Settings> nudges;
+  std::vector<Case> nudges;
   for (const Factor& factor : factors_)
-    nudges.push_back(factor.settings_for(nudged(factor.inputs.front())));
-  nudges.emplace_back();
+    nudges.push_back({point, factor.settings_for(nudged(factor.inputs.front()))});
+  nudges.push_back({point});
   const std::vector<Screening> runs =
-      trials.screen(point, load * easy_load, nudges, Length::short_if_steady, Patience::none);
+      trials.screen(nudges, load * easy_load, Length::short_if_steady, Extension::none);
 
   const Shares before = shares_of_everything(question_, runs.back().run.result);
   for (std::size_t i = 0; i < factors_.size(); ++i) {
@@ -92,7 +90,7 @@ StrainModel::StrainModel(Trials& trials, std::vector<Factor> factors, std::size_
 }
 
 /// A Latin hypercube: each input covers its range evenly, in an order of its own.
-void StrainModel::fill_pool() {
+void Surrogate::fill_pool() {
   for (const Factor& factor : factors_) {
     RandomStream random(question_.as_written().seed, "draws of " + factor.inputs.front().name);
     std::vector<double>& values = pool_.emplace_back();
@@ -104,36 +102,36 @@ void StrainModel::fill_pool() {
   }
 }
 
-std::vector<double> StrainModel::strains(const Summary& run, std::size_t left_out) const {
+std::vector<double> Surrogate::hardness(const Summary& run, std::size_t left_out) const {
   // A resource that is this idle is no limit, whatever the draw.
   constexpr double negligible = 0.002;
   std::vector<double> worst(pool_size_);
   for (const auto& [name, share] : shares_of_everything(question_, run)) {
     const auto found = multipliers_.find(name);
     if (found == multipliers_.end() || share < negligible) continue;
-    std::vector<double> strain;
+    std::vector<double> by_draw;
     for (std::size_t i = 0; i < factors_.size(); ++i) {
       const std::vector<double>& by = found->second[i];
       if (by.empty()) continue;
-      strain.resize(pool_size_, share);
-      if (i != left_out) std::ranges::transform(strain, by, strain.begin(), std::multiplies());
+      by_draw.resize(pool_size_, share);
+      if (i != left_out) std::ranges::transform(by_draw, by, by_draw.begin(), std::multiplies());
     }
     // What no input moves would only hide the order of the draws.
-    for (std::size_t draw = 0; draw < strain.size(); ++draw)
-      worst[draw] = std::max(worst[draw], strain[draw]);
+    for (std::size_t draw = 0; draw < by_draw.size(); ++draw)
+      worst[draw] = std::max(worst[draw], by_draw[draw]);
   }
   return worst;
 }
 
-std::vector<std::size_t> StrainModel::hardest_first(const Summary& run) const {
-  const std::vector<double> strain = strains(run, factors_.size());
+std::vector<std::size_t> Surrogate::hardest_first(const Summary& run) const {
+  const std::vector<double> by_draw = hardness(run, factors_.size());
   std::vector<std::size_t> order(pool_size_);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t draw) { return -strain[draw]; });
+  std::ranges::stable_sort(order, {}, [&](std::size_t draw) { return -by_draw[draw]; });
   return order;
 }
 
-std::vector<Draw> StrainModel::sample(const Summary& run) const {
+std::vector<Draw> Surrogate::sample(const Summary& run) const {
   const auto start_of = [&](std::size_t band) {
     if (band <= deciding) return may_fail_ * static_cast<double>(band) / deciding;
     return std::pow(may_fail_, static_cast<double>(bands - band) / (bands - deciding));
@@ -141,15 +139,15 @@ std::vector<Draw> StrainModel::sample(const Summary& run) const {
   return sample(run, bands, start_of);
 }
 
-std::vector<Draw> StrainModel::sample_evenly(const Summary& run) const {
+std::vector<Draw> Surrogate::sample_evenly(const Summary& run) const {
   constexpr std::size_t steps = 32;
   return sample(run, steps, [this](std::size_t step) {
     return std::lerp(may_fail_, 1.0, static_cast<double>(step) / steps);
   });
 }
 
-std::vector<Draw> StrainModel::sample(const Summary& run, std::size_t count,
-                                      const std::function<double(std::size_t)>& start_of) const {
+std::vector<Draw> Surrogate::sample(const Summary& run, std::size_t count,
+                                    const std::function<double(std::size_t)>& start_of) const {
   const std::vector<std::size_t> order = hardest_first(run);
   std::vector<Draw> draws;
   for (std::size_t band = 0; band < count; ++band) {
@@ -163,19 +161,19 @@ std::vector<Draw> StrainModel::sample(const Summary& run, std::size_t count,
   return draws;
 }
 
-const Factor* StrainModel::main_factor(const Summary& run) const {
+const Factor* Surrogate::main_factor(const Summary& run) const {
   std::vector<std::size_t> hardest = hardest_first(run);
   hardest.resize(std::lround(2 * may_fail_ * static_cast<double>(pool_size_)));
-  const auto strain_without = [&](std::size_t factor) {
-    const std::vector<double> strain = strains(run, factor);
+  const auto hardness_without = [&](std::size_t factor) {
+    const std::vector<double> by_draw = hardness(run, factor);
     double sum = 0;
-    for (const std::size_t draw : hardest) sum += strain[draw];
+    for (const std::size_t draw : hardest) sum += by_draw[draw];
     return sum;
   };
   const Factor* found = nullptr;
-  double least = strain_without(factors_.size());
+  double least = hardness_without(factors_.size());
   for (std::size_t i = 0; i < factors_.size(); ++i) {
-    if (const double left = strain_without(i); left < least)
+    if (const double left = hardness_without(i); left < least)
       std::tie(found, least) = std::pair(&factors_[i], left);
   }
   return found;

@@ -1,4 +1,4 @@
-#include "spillway/analysis/plan/fate.hpp"
+#include "spillway/analysis/plan/outcome.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +8,7 @@
 
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -45,7 +46,7 @@ std::vector<Limit> limits_of(const Summary& run) {
   return limits;
 }
 
-Fate worse_of(const Fate& first, const Fate& second) {
+Outcome worse_of(const Outcome& first, const Outcome& second) {
   return second.kind > first.kind ? second : first;
 }
 
@@ -86,43 +87,33 @@ std::string why_over(const Limit& limit, const Summary& run) {
   return fmt::format("{}; {} is {} busy", excess, busiest.name, busy);
 }
 
-/// Names the table that takes most of the fullest disk, if there are several.
-std::string largest_table(const cassandra::Results& ring) {
-  if (ring.tables.size() < 2 || !ring.hardest_regime) return "";
-  const auto& sizes = ring.hardest_regime->tables;
-  // The results leave out a default table that is not used.
-  const auto listed = std::span(sizes).last(ring.tables.size());
-  const auto largest = std::ranges::max_element(listed, {}, &cassandra::Regime::Table::size);
-  return "; the table " + ring.tables[largest - listed.begin()].first + " takes the most";
-}
-
 /// The limits that have no interval over seeds, and so must hold on every one.
-Fate fate_by_other_limits(const Summary& run, Seconds horizon) {
+Outcome outcome_by_other_limits(const Summary& run, Seconds horizon) {
   if (!run.slo) return {};
   const SloResults& slo = *run.slo;
   if (slo.lag && slo.longest_lag > slo.lag) {
-    return {Fate::Kind::misses,
+    return {Outcome::Kind::misses,
             fmt::format("a message waits {} at its source, over {}",
                         readable(slo.longest_lag.value_or(Seconds())), readable(*slo.lag))};
   }
-  if (!run.cassandra || !slo.disk_fraction) return {};
-  return fate_by_disks(*run.cassandra, *slo.disk_fraction, horizon);
+  if (!slo.disk_fraction) return {};
+  return outcome_by_disks(forecast_of(run, horizon), *slo.disk_fraction);
 }
 
-Fate fate_by_slo(const Summary& run) {
-  Fate fate;
+Outcome outcome_by_slo(const Summary& run) {
+  Outcome outcome;
   for (const Limit& limit : limits_of(run)) {
     if (!limit.missed) continue;
     const double value = limit.figure(run);
     const bool by_luck = value > limit.most && value <= limit.most * limit.luck && !run.partial;
-    fate = worse_of(fate,
-                    {by_luck ? Fate::Kind::too_close : Fate::Kind::misses, why_over(limit, run)});
+    outcome = worse_of(outcome, {by_luck ? Outcome::Kind::too_close : Outcome::Kind::misses,
+                                 why_over(limit, run)});
   }
-  return fate;
+  return outcome;
 }
 
-Fate fate_by_verdict(const Finished<Summary>& finished, const Terms& terms) {
-  using enum Fate::Kind;
+Outcome outcome_by_verdict(const Finished<Summary>& finished, const Terms& terms) {
+  using enum Outcome::Kind;
   if (!finished.ok())
     return {cannot_tell, "cannot tell, because its run failed: " + finished.cause};
   const Summary& run = finished.result;
@@ -130,7 +121,7 @@ Fate fate_by_verdict(const Finished<Summary>& finished, const Terms& terms) {
   const bool degraded = run.verdict == RunVerdict::degraded;
   if (run.partial || run.verdict == RunVerdict::not_held || (degraded && !terms.recovered_by)) {
     if (const Finding* harm = find_harm(run, {})) return {misses, clause_of(*harm)};
-    const Fate by_slo = worse_of(fate_by_slo(run), fate_by_other_limits(run, Seconds()));
+    const Outcome by_slo = worse_of(outcome_by_slo(run), outcome_by_other_limits(run, Seconds()));
     return {misses, by_slo.passes() ? "the load is not held" : by_slo.reason};
   }
   if (const Finding* harm = find_harm(run, terms); degraded && harm != nullptr)
@@ -143,11 +134,11 @@ Fate fate_by_verdict(const Finished<Summary>& finished, const Terms& terms) {
   return {};
 }
 
-Fate fate_by_interval(const Limit& limit, std::span<const Finished<Summary>> runs) {
+Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary>> runs) {
   const Estimate estimate = estimate_of(runs, limit.figure);
   if (estimate.count < runs.size() && !limit.missed) return {};  // The source sent next to nothing.
   if (estimate.high() <= limit.most) return {};
-  return {estimate.low() > limit.most ? Fate::Kind::misses : Fate::Kind::too_close,
+  return {estimate.low() > limit.most ? Outcome::Kind::misses : Outcome::Kind::too_close,
           fmt::format("{} is {} on {} fresh seeds, against {}", limit.name,
                       with_margin_above_zero(estimate, limit.unit), runs.size(),
                       amount(limit.most, limit.unit))};
@@ -165,40 +156,43 @@ std::string clause_of(const Finding& finding) {
   return text;
 }
 
-Fate fate_by_disks(const cassandra::Results& ring, double limit, Seconds horizon, double scale) {
-  const double share = disk_share_within(ring, horizon) * scale;
+Outcome outcome_by_disks(const Forecast& disks, double limit, double scale) {
+  const double share = disks.disk_share * scale;
   if (share <= limit) return {};
-  return {.kind = Fate::Kind::misses,
-          .reason = fmt::format("the fullest disk reaches {}{} {}, over {}{}",
-                                scale == 1 ? "" : "about ", whole_percent(share),
-                                horizon > Seconds() ? "within " + spoken(horizon) : "in the run",
-                                percent(limit), largest_table(ring)),
-          .disk_share = share};
+  return {
+      .kind = Outcome::Kind::misses,
+      .reason = fmt::format(
+          "the fullest disk reaches {}{} {}, over {}{}", scale == 1 ? "" : "about ",
+          whole_percent(share),
+          disks.horizon > Seconds() ? "within " + spoken(disks.horizon) : "in the run",
+          percent(limit), disks.largest.empty() ? "" : "; " + disks.largest + " takes the most"),
+      .disk_share = share};
 }
 
-Fate fate_of(const Finished<Summary>& run, const Terms& terms) {
-  const Fate fate = fate_by_verdict(run, terms);
-  if (fate.misses() || run.result.messages.offered == 0) return fate;
-  return worse_of(worse_of(fate, fate_by_slo(run.result)),
-                  fate_by_other_limits(run.result, terms.horizon));
+Outcome outcome_of(const Finished<Summary>& run, const Terms& terms) {
+  const Outcome outcome = outcome_by_verdict(run, terms);
+  if (outcome.misses() || run.result.messages.offered == 0) return outcome;
+  return worse_of(worse_of(outcome, outcome_by_slo(run.result)),
+                  outcome_by_other_limits(run.result, terms.horizon));
 }
 
-Fate fate_on_seeds(std::span<const Finished<Summary>> runs, const Terms& terms) {
-  Fate fate;
+Outcome outcome_on_seeds(std::span<const Finished<Summary>> runs, const Terms& terms) {
+  Outcome outcome;
   for (const Finished<Summary>& run : runs) {
-    fate = worse_of(fate, fate_by_verdict(run, terms));
-    fate = worse_of(fate, fate_by_other_limits(run.result, terms.horizon));
+    outcome = worse_of(outcome, outcome_by_verdict(run, terms));
+    outcome = worse_of(outcome, outcome_by_other_limits(run.result, terms.horizon));
     // Messages that were stuck or lost are in no percentile, and so in no interval.
     const auto is_hidden = [&](const Limit& limit) {
       return limit.missed && !(limit.figure(run.result) > limit.most);
     };
     if (std::ranges::any_of(limits_of(run.result), is_hidden))
-      fate = worse_of(fate, fate_by_slo(run.result));
+      outcome = worse_of(outcome, outcome_by_slo(run.result));
   }
-  if (!fate.passes()) return {fate.kind, "on a fresh seed, " + fate.reason, {}, fate.disk_share};
+  if (!outcome.passes())
+    return {outcome.kind, "on a fresh seed, " + outcome.reason, {}, outcome.disk_share};
   for (const Limit& limit : limits_of(runs.front().result))
-    fate = worse_of(fate, fate_by_interval(limit, runs));
-  return fate;
+    outcome = worse_of(outcome, outcome_by_interval(limit, runs));
+  return outcome;
 }
 
 Estimate estimate_of(std::span<const Finished<Summary>> runs, const FigureOf& figure) {

@@ -1,11 +1,11 @@
-#include "spillway/analysis/plan/fate.hpp"
+#include "spillway/analysis/plan/outcome.hpp"
 
 #include <gmock/gmock.h>
 
 namespace spillway::plan {
 namespace {
 
-using enum Fate::Kind;
+using enum Outcome::Kind;
 
 /// Against a p99 of 1 s and no loss.
 Finished<Summary> run_of(double p99, double loss = 0) {
@@ -30,49 +30,50 @@ Finished<Summary> judged(RunVerdict verdict, const Finding& finding, double p99 
   return run;
 }
 
-Fate::Kind of_seeds(const std::vector<Finished<Summary>>& runs) {
-  return fate_on_seeds(runs).kind;
+Outcome::Kind of_seeds(const std::vector<Finished<Summary>>& runs) {
+  return outcome_on_seeds(runs).kind;
 }
 
-TEST(Fate, OneRunThatJustMissesIsNotFinal) {
-  EXPECT_EQ(fate_of(run_of(1.0)).kind, passes);
-  EXPECT_EQ(fate_of(run_of(1.1)).kind, too_close);
-  EXPECT_EQ(fate_of(run_of(1.5)).kind, misses);
-  EXPECT_EQ(fate_of(run_of(1.1, 0.2)).kind, misses);
-  EXPECT_EQ(fate_of({.status = RunStatus::failed}).kind, cannot_tell);
+TEST(Outcome, OneRunThatJustMissesIsNotFinal) {
+  EXPECT_EQ(outcome_of(run_of(1.0)).kind, passes);
+  EXPECT_EQ(outcome_of(run_of(1.1)).kind, too_close);
+  EXPECT_EQ(outcome_of(run_of(1.5)).kind, misses);
+  EXPECT_EQ(outcome_of(run_of(1.1, 0.2)).kind, misses);
+  EXPECT_EQ(outcome_of({.status = RunStatus::failed}).kind, cannot_tell);
 }
 
-TEST(Fate, ASmallSourceThatMissesIsNotHiddenByTheOthers) {
+TEST(Outcome, ASmallSourceThatMissesIsNotHiddenByTheOthers) {
   Finished<Summary> run = run_of(0.1);
   run.result.sources.emplace_back("reads", run_of(2).result.sources[0].second);
   run.result.slo->sources.emplace_back("reads", run_of(2).result.slo->sources[0].second);
-  EXPECT_THAT(fate_of(run).reason, ::testing::StartsWith("p99 of reads is 2 s, over 1 s"));
+  EXPECT_THAT(outcome_of(run).reason, ::testing::StartsWith("p99 of reads is 2 s, over 1 s"));
   EXPECT_EQ(of_seeds({run, run, run}), misses);
 }
 
-TEST(Fate, ItsReasonIsTheFindingAndNeverAnIdlePool) {
+TEST(Outcome, ItsReasonIsTheFindingAndNeverAnIdlePool) {
   const Finding loss{FindingKind::loss, "Half of the writes were told Unavailable."};
-  EXPECT_EQ(fate_of(judged(RunVerdict::not_held, loss)).reason,
+  EXPECT_EQ(outcome_of(judged(RunVerdict::not_held, loss)).reason,
             "half of the writes were told Unavailable");
-  EXPECT_EQ(fate_of(run_of(2)).reason, "p99 is 2 s, over 1 s, though nothing is more than 1% busy");
+  EXPECT_EQ(outcome_of(run_of(2)).reason,
+            "p99 is 2 s, over 1 s, though nothing is more than 1% busy");
 }
 
-TEST(Fate, ADegradedRunPassesOnlyIfItRecoversInTimeFromALostHost) {
+TEST(Outcome, ADegradedRunPassesOnlyIfItRecoversInTimeFromALostHost) {
   const Finding outage{FindingKind::outage, "Nothing completed.", seconds(2), seconds(30)};
-  EXPECT_EQ(fate_of(judged(RunVerdict::degraded, outage)).kind, misses);
-  EXPECT_EQ(fate_of(judged(RunVerdict::degraded, outage), {seconds(20)}).kind, misses);
-  EXPECT_EQ(fate_of(judged(RunVerdict::degraded, outage), {seconds(40)}).kind, passes);
-  EXPECT_EQ(fate_of(judged(RunVerdict::degraded, outage, 5), {seconds(40)}).kind, misses);
+  EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage)).kind, misses);
+  EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage), {seconds(20)}).kind, misses);
+  EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage), {seconds(40)}).kind, passes);
+  EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage, 5), {seconds(40)}).kind, misses);
 }
 
-TEST(Fate, OnlyLossThatEndsWithTheLossOfAHostGetsItsAllowance) {
+TEST(Outcome, OnlyLossThatEndsWithTheLossOfAHostGetsItsAllowance) {
   const auto losing_until = [](double end, double share) {
     Finished<Summary> run =
         judged(RunVerdict::degraded, {FindingKind::loss, "Some are lost.", {}, seconds(end)});
     run.result.loss_fraction = share;
     run.result.slo->loss_fraction = 0.003;
-    return fate_of(run,
-                   {.recovered_by = Seconds(), .loss_allowance = 30, .loss_ends_by = seconds(40)})
+    return outcome_of(
+               run, {.recovered_by = Seconds(), .loss_allowance = 30, .loss_ends_by = seconds(40)})
         .kind;
   };
   EXPECT_EQ(losing_until(30, 0.001), passes);
@@ -80,16 +81,16 @@ TEST(Fate, OnlyLossThatEndsWithTheLossOfAHostGetsItsAllowance) {
   EXPECT_EQ(losing_until(50, 0.00005), passes);
 }
 
-TEST(Fate, ARunThatIsTooShortAsksForMore) {
+TEST(Outcome, ARunThatIsTooShortAsksForMore) {
   const Finding doubt{FindingKind::too_short, "The run is too short.", {}, seconds(600)};
-  const Fate fate = fate_of(judged(RunVerdict::inconclusive, doubt));
-  EXPECT_EQ(fate.reason, "cannot tell, because the run is too short");
-  EXPECT_EQ(fate.duration_needed, seconds(600));
+  const Outcome outcome = outcome_of(judged(RunVerdict::inconclusive, doubt));
+  EXPECT_EQ(outcome.reason, "cannot tell, because the run is too short");
+  EXPECT_EQ(outcome.duration_needed, seconds(600));
   EXPECT_EQ(of_seeds({run_of(0.1), run_of(0.1), judged(RunVerdict::inconclusive, doubt)}),
             cannot_tell);
 }
 
-TEST(Fate, SeedsDecideOnlyWhenTheirIntervalClearsTheLimit) {
+TEST(Outcome, SeedsDecideOnlyWhenTheirIntervalClearsTheLimit) {
   // Three values 0.05 apart have a margin of 4.303 × 0.05 / √3 = 0.124.
   EXPECT_EQ(of_seeds({run_of(0.80), run_of(0.85), run_of(0.90)}), passes);
   EXPECT_EQ(of_seeds({run_of(0.85), run_of(0.90), run_of(0.95)}), too_close);

@@ -24,12 +24,12 @@ struct Draw {
 /// Predicts how near any draw brings a candidate to its limits, from one run for each factor. It
 /// only chooses the draws to simulate, so a poor prediction makes a plan less precise, and never
 /// passes a draw.
-class StrainModel {
+class Surrogate {
  public:
   /// Of the draws that `sample` gives, those before this one weigh as much as may fail.
   static constexpr std::size_t deciding = 4;
 
-  StrainModel(Trials& trials, std::vector<Factor> factors, std::size_t point, double load);
+  Surrogate(Trials& trials, std::vector<Factor> factors, std::size_t point, double load);
 
   /// For the candidate of that run: the hardest draw of each of twenty bands, hardest first. The
   /// bands are narrowest around the share that may fail.
@@ -48,7 +48,7 @@ class StrainModel {
   [[nodiscard]] std::vector<Draw> sample(const Summary& run, std::size_t count,
                                          const std::function<double(std::size_t)>& start_of) const;
   /// Of each draw, with the factor `left_out` at the scenario's own value.
-  [[nodiscard]] std::vector<double> strains(const Summary& run, std::size_t left_out) const;
+  [[nodiscard]] std::vector<double> hardness(const Summary& run, std::size_t left_out) const;
   [[nodiscard]] std::vector<std::size_t> hardest_first(const Summary& run) const;
 
   const Question& question_;

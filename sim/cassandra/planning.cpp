@@ -1,0 +1,121 @@
+// What the planner, and the run that looks ahead, need to know of a ring.
+
+#include <algorithm>
+#include <cmath>
+
+#include "spillway/models/cassandra/quorum.hpp"
+#include "spillway/sim/cassandra/subsystem.hpp"
+
+namespace spillway::cassandra {
+namespace {
+
+/// The first sync has only a part of a period's rows, and a lag takes a few more to build up.
+constexpr double cycles_to_feel_a_regime = 6;
+
+/// A collection that happens to fall in the run must be well under its slowest hundredth.
+constexpr double pauses_to_dilute_one = 400;
+constexpr Seconds longest_run_for_pauses = seconds(1800);
+
+/// About the longest of the ring's collections, which copy a full memtable.
+Seconds longest_pause(const Scenario& scenario) {
+  const CassandraSpec& ring = *scenario.cassandra;
+  Seconds longest;
+  for (const HostSpec* host : scenario.platform.hosts_in(ring.hosts)) {
+    const Bytes space =
+        ring.memtable_heap_space.value_or(default_memtable_space(ring.heap_on(host->memory)));
+    const Bytes memtable = flush_threshold(space, ring.memtable_flush_writers);
+    const Seconds work = ring.costs.gc.cpu + ring.costs.gc.cpu_per_byte * memtable;
+    const double threads = std::min(ring.gc_threads.value_or(host->cores), host->cores);
+    longest = std::max(longest, work / (host->speed * threads));
+  }
+  return longest;
+}
+
+std::string describe(const Regime& regime) {
+  std::string text = regime.flushes ? "with a flush" : "with no flush";
+  if (regime.compactions > 0) text += " and " + counted(regime.compactions, "compaction");
+  text += " under way";
+  double sstables = 0;
+  for (const auto& table : regime.tables) sstables = std::max(sstables, table.sstables_a_read);
+  if (sstables == 0) return text;
+  return text + " and reads that look in " + counted(std::round(sstables), "SSTable");
+}
+
+}  // namespace
+
+void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
+  if (!scenario.cassandra) return;
+  const CassandraSpec& ring = *scenario.cassandra;
+  std::ranges::copy(scenario.platform.hosts_in(ring.hosts),
+                    std::back_inserter(outline.store_hosts));
+  for (const TableSpec& table : ring.tables)
+    outline.data_expires |= table.rules.ttl < Seconds::infinite();
+  outline.time_to_notice_silence =
+      std::max(outline.time_to_notice_silence, ring.failure_detection + ring.driver.timeout);
+}
+
+/// Replicas beyond those that the consistency level waits for may drop a write, so they count for
+/// nothing.
+void Kind::add_demands(Demands& demands) const {
+  const Scenario& scenario = demands.scenario;
+  const bool grows = scenario.arion || std::ranges::any_of(scenario.events, &Event::is<event::Add>);
+  if (!scenario.cassandra || grows) return;
+  const CassandraSpec& ring = *scenario.cassandra;
+  const HostPool pool(scenario, ring.hosts);
+  const int copies = ring.replication.by_datacenter.empty() ? ring.replication.factor : 1;
+  const int awaited = Quorum(ring.consistency, {&copies, 1}, 0).missing();
+  const Volume& writes = demands.writes;
+  const auto cores_for = [&](const RowCost& cost) {
+    return writes.messages * cost.each + writes.raw * cost.per_byte;
+  };
+  const CassandraCosts& costs = ring.costs;
+  demands.need("Cassandra's cores",
+               cores_for(costs.network_thread) + cores_for(costs.coordinator) +
+                   awaited * (cores_for(costs.mutation) + cores_for(costs.partition)) +
+                   (awaited - 1) * 2 * cores_for(costs.internode),
+               pool.cores);
+  demands.need("Cassandra's disks", awaited * writes.raw.value(), pool.disk.value());
+
+  const bool compresses = ring.internode_compression != CassandraSpec::InternodeCompression::none;
+  Bandwidth received = (awaited - 1) * (compresses ? writes.compressed : writes.raw);
+  // From a host of the ring, a write may reach its coordinator without the network.
+  const std::vector<const HostSpec*> senders = scenario.hosts_that_send();
+  if (std::ranges::find_first_of(senders, scenario.platform.hosts_in(ring.hosts)) == senders.end())
+    received += writes.raw;
+  demands.need("Cassandra's network", received.value(), pool.network.value());
+}
+
+Forecast Kind::forecast(const SectionSet& summary, Seconds horizon) const {
+  const std::optional<Results>& ring = summary.of<Section>().cassandra;
+  if (!ring) return {};
+  Forecast ahead{horizon, disk_share_within(*ring, horizon), ring->disk_full_in,
+                 !ring->compaction_behind_in};
+  if (ring->tables.size() < 2 || !ring->hardest_regime) return ahead;
+  // The results leave out a default table that is not used.
+  const auto listed = std::span(ring->hardest_regime->tables).last(ring->tables.size());
+  const auto largest = std::ranges::max_element(listed, {}, &Regime::Table::size);
+  ahead.largest = "the table " + ring->tables[largest - listed.begin()].first;
+  return ahead;
+}
+
+std::optional<AgedState> Kind::aged_state(std::span<const SectionSet* const> summaries) const {
+  Regime hardest;
+  for (const SectionSet* summary : summaries) {
+    if (const auto& ring = summary->of<Section>().cassandra)
+      hardest.include(ring->hardest_regime.value());
+  }
+  if (!hardest.flushes) return std::nullopt;
+  return AgedState{to_tree(hardest), "ring", describe(hardest), hardest.contended, hardest.begins};
+}
+
+/// A run measures several syncs of the commit log, several of traffic's own cycles, and enough that
+/// one collection does not set its p99.
+Seconds Kind::age(Scenario& scenario, const AgedState& aged) const {
+  scenario.cassandra->aged = from_tree<Regime>(aged.state);
+  const Seconds cycle =
+      std::max(scenario.cassandra->commitlog_sync_period, scenario.longest_cycle());
+  return std::max(cycle * cycles_to_feel_a_regime,
+                  std::min(longest_pause(scenario) * pauses_to_dilute_one, longest_run_for_pauses));
+}
+
+}  // namespace spillway::cassandra
