@@ -30,7 +30,7 @@ struct ArionPredictArguments {
 
 struct AdaptiveVerdict {
   bool overloaded = false;
-  arion::Use used;
+  arion::Utilization used;
 };
 
 struct OverloadVerdicts {
@@ -39,7 +39,7 @@ struct OverloadVerdicts {
 };
 
 void declare(Fields& fields, AdaptiveVerdict& verdict) {
-  arion::Use& used = verdict.used;
+  arion::Utilization& used = verdict.used;
   fields.add("overloaded", verdict.overloaded, "Whether the streams exceed a limit.");
   fields.add("stream_utilization", used.stream, "Of the busiest client's limit.", Unit::fraction);
   fields.add("partition_utilization", used.partition, "Of the busiest row's limit.",
@@ -68,8 +68,7 @@ std::vector<Value> read_list(const std::string& flag, const std::string& list,
       // Otherwise "45,000" would pass for two streams.
       if (item.starts_with("00"))
         throw BadValue("commas separate streams; write 45000, not 45,000");
-      value = parse<Value>(split_unit(item).unit.empty() ? item + unit : item);
-      if (value <= Value()) throw BadValue("must be above zero, not " + item);
+      value = parse_positive<Value>(item, unit);
     } catch (const BadValue& fault) {
       problems.push_back({{.key = flag}, fault.what()});
     }
@@ -101,17 +100,14 @@ std::vector<arion::Demand> read_demands(const ArionPredictArguments& options) {
   return demands;
 }
 
-arion::TrainedModel read_model(const std::string& name) {
-  try {
-    return name.empty() ? arion::TrainedModel() : read_arion_model(find_arion_model(name));
-  } catch (const BadValue& fault) {
-    throw BadInput({.key = "--model"}, fault.what());
-  }
+arion::Model read_model(const std::string& name) {
+  if (name.empty()) return {};
+  return read_at({.key = "--model"}, [&] { return read_arion_model(find_arion_model(name)); });
 }
 
 /// The scenario's model, trained for these streams unless it names one, and its copies of a row.
-std::pair<arion::TrainedModel, int> model_of_scenario(const ArionPredictArguments& options,
-                                                      const std::vector<arion::Demand>& demands) {
+std::pair<arion::Model, int> model_of_scenario(const ArionPredictArguments& options,
+                                               const std::vector<arion::Demand>& demands) {
   // This also gives Arion to a scenario that has none.
   std::vector<std::string> settings{"controllers.arion={rates: measured, redirect: false}"};
   if (options.replication) {
@@ -134,14 +130,12 @@ Exit predict(const ArionPredictArguments& options) {
                                         : model_of_scenario(options, demands);
   const auto verdict = [](bool overloaded) { return overloaded ? "overloaded" : "not overloaded"; };
 
-  const arion::Prediction prediction =
-      arion::predict(demands, {model.without_hosts(), replication});
+  const arion::Prediction prediction = arion::predict(demands, {model, replication});
   OverloadVerdicts verdicts{prediction};
   TextRows rows{{"Policy", "Verdict", "Why"},
                 {"paper", verdict(prediction.overloaded), prediction.reason()}};
   if (model.limits) {
-    const arion::Use used =
-        arion::use_of_unplaced({*model.limits, model.hosts, replication}, demands);
+    const arion::Utilization used = arion::use_of_unplaced({model, replication}, demands);
     verdicts.adaptive = {used.highest() > 1, used};
     rows.push_back(
         {"adaptive", verdict(verdicts.adaptive->overloaded),

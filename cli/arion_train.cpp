@@ -70,7 +70,6 @@ Exit train(const ArionTrainArguments& options) {
   if (!options.from.empty() && (!options.settings.empty() || options.quick)) {
     throw BadInput({.key = "--from"}, "simulates nothing, so --set and --quick do not apply");
   }
-  if (options.jobs < 0) throw BadInput({.key = "--jobs"}, "must be at least 1");
   check_may_write_arion_model(options.out);
 
   const bool simulated = options.from.empty();
@@ -101,7 +100,7 @@ const Registration arion_train_command([](Command& root) {
       .option("--out FILE", options->out, "The model to write", Command::Need::required)
       .option("--set KEY=VALUE", options->settings, "Change a key of the scenario: KEY=VALUE")
       .flag("--quick", options->quick, "Send a few thousand messages a run, in place of 50,000")
-      .option("--jobs", options->jobs, "Runs at once (default: one for each core)")
+      .jobs(options->jobs)
       .flag("--json", options->json, "Print JSON, with every run's residuals, instead of a table")
       .action([options] { return train(*options); });
 });

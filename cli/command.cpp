@@ -120,6 +120,16 @@ template Command& Command::option(Text, std::optional<int>&, Text, Need);
 template Command& Command::option(Text, std::optional<double>&, Text, Need);
 template Command& Command::option(Text, std::optional<std::uint64_t>&, Text, Need);
 
+Command& Command::jobs(int& target, const std::string& more_help) {
+  const auto take = [&target](int count) {
+    if (count < 1) throw BadInput({.key = "--jobs"}, "must be at least 1");
+    target = count;
+  };
+  app_->add_option_function<int>("--jobs", take, "Runs at once (default: one a core)" + more_help)
+      ->type_name("N");
+  return *this;
+}
+
 Command& Command::flag(const std::string& name, bool& target, const std::string& help) {
   app_->add_flag(name, target, help);
   return *this;

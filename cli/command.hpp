@@ -46,6 +46,8 @@ class Command {
   template <class Value>
   Command& option(const std::string& name, Value& target, const std::string& help,
                   Need need = Need::optional);
+  /// Declares --jobs. Unless it is given, `target` stays 0, which the runner takes for one a core.
+  Command& jobs(int& target, const std::string& more_help = "");
   Command& flag(const std::string& name, bool& target, const std::string& help);
 
   /// What the command does. It may throw BadInput.

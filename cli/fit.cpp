@@ -16,13 +16,11 @@ namespace {
 
 struct FitArguments {
   fit::Request request;
-  std::optional<int> jobs;
   std::string out;
   bool json = false;
 };
 
-Exit fit_costs(FitArguments& arguments) {
-  arguments.request.jobs = checked_jobs(arguments.jobs);
+Exit fit_costs(const FitArguments& arguments) {
   fit::check_profile_path(arguments.out);
   const fit::Fit fit = fit::fit_costs(arguments.request);
   write_atomically(arguments.out, fit::profile_yaml(fit));
@@ -53,7 +51,7 @@ const Registration fit_command([](Command& root) {
       .option("--set KEY=VALUE", request.settings, "KEY=VALUE, for every row")
       .option("--seeds", request.seeds, "Runs of each row in each trial (default 1)")
       .option("--steps", request.steps, "The most steps to take (default 20)")
-      .option("--jobs", arguments->jobs, "Runs at once (default: one a core)")
+      .jobs(request.jobs)
       .flag("--json", arguments->json, "Print JSON instead of tables")
       .action([arguments] { return fit_costs(*arguments); });
 });

@@ -24,13 +24,10 @@ struct ImportArguments {
   [[nodiscard]] ImportFiles paths() const { return {files.begin(), files.end()}; }
   [[nodiscard]] ImportOptions options() const {
     if (interval.empty()) return {properties};
-    try {
-      const auto time = parse<Seconds>(interval);
-      if (time < seconds(1)) throw BadValue("must be at least 1s");
-      return {properties, time};
-    } catch (const BadValue& fault) {
-      throw BadInput({.key = "--interval"}, fault.what());
-    }
+    const Location flag{.key = "--interval"};
+    const Seconds time = read_at(flag, [&] { return parse<Seconds>(interval); });
+    if (time < seconds(1)) throw BadInput(flag, "must be at least 1s");
+    return {properties, time};
   }
 };
 

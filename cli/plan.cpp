@@ -37,7 +37,7 @@ Exit run_shard_of_batch(const PlanArguments& arguments) {
     throw BadInput({.file = "--shard"},
                    "is for the tasks of --slurm; a plan has no fixed runs to share");
   const std::size_t failed = plan::run_batch(arguments.scenario, Shard::parse(arguments.shard),
-                                             arguments.store(), checked_jobs(arguments.jobs));
+                                             arguments.store(), arguments.jobs);
   return failed == 0 ? Exit::done : Exit::run_failed;
 }
 

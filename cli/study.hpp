@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include <fmt/core.h>
@@ -13,12 +12,6 @@
 // What the commands that make many runs share.
 
 namespace spillway::cli {
-
-/// The value of --jobs, as the runner takes it.
-[[nodiscard]] inline int checked_jobs(std::optional<int> jobs) {
-  if (jobs && *jobs < 1) throw BadInput({.file = "--jobs"}, "must be at least 1");
-  return jobs.value_or(0);
-}
 
 /// The result's warnings go to stderr, and then either the result or `text` to stdout.
 template <class Result>

@@ -16,7 +16,7 @@ namespace {
 
 struct SweepArguments {
   SweepRequest request;
-  std::optional<int> jobs;
+  int jobs = 0;
   std::string shard;
   bool slurm = false;
   std::vector<std::string> sbatch;
@@ -55,7 +55,7 @@ bool merge(const Sweep& sweep, const RunStore& store, const OutputFolder& folder
 Exit run_shard(const Sweep& sweep, const RunStore& store, const OutputFolder& folder, Shard shard,
                const SweepArguments& arguments) {
   const std::vector<std::size_t> runs = sweep.unfinished(store, shard);
-  const std::size_t failed = sweep.run(runs, store, checked_jobs(arguments.jobs));
+  const std::size_t failed = sweep.run(runs, store, arguments.jobs);
   if (sweep.all_attempted(store)) {
     merge(sweep, store, folder, runs.size(), arguments.json);
   } else {
@@ -70,7 +70,6 @@ Exit run_shard(const Sweep& sweep, const RunStore& store, const OutputFolder& fo
 
 Exit run_sweep(const SweepArguments& arguments) {
   check_flags(arguments);
-  const int jobs = checked_jobs(arguments.jobs);
   const Shard shard = arguments.shard.empty() ? Shard() : Shard::parse(arguments.shard);
   const Sweep sweep(arguments.request);
   const OutputFolder folder(arguments.out, {"runs.csv", "means.csv", "sweep.json", "report.html"});
@@ -80,9 +79,10 @@ Exit run_sweep(const SweepArguments& arguments) {
 
   const auto runs = arguments.merge ? std::vector<std::size_t>() : sweep.unfinished(store);
   if (arguments.slurm) {
-    run_on_slurm(sweep, arguments.request, runs, store, {folder.path(), arguments.sbatch, jobs});
+    run_on_slurm(sweep, arguments.request, runs, store,
+                 {folder.path(), arguments.sbatch, arguments.jobs});
   } else {
-    sweep.run(runs, store, jobs);
+    sweep.run(runs, store, arguments.jobs);
   }
   return merge(sweep, store, folder, runs.size(), arguments.json) ? Exit::done : Exit::run_failed;
 }
@@ -102,8 +102,7 @@ const Registration sweep_command([](Command& root) {
               "KEY=VALUE to compare the key's other values with")
       .option("--timeout TIME", request.timeout,
               "The wall time after which a run is stopped, as in 10min")
-      .option("--jobs", arguments->jobs,
-              "Runs at once (default: one a core); with --slurm, the most tasks")
+      .jobs(arguments->jobs, "; with --slurm, the most tasks")
       .option("--shard I/N", arguments->shard, "I/N: do only the Ith of N shares, from 1")
       .flag("--slurm", arguments->slurm, "Submit a job array, wait for it, and merge")
       .option("--sbatch OPTIONS", arguments->sbatch,

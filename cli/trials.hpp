@@ -18,7 +18,7 @@ namespace spillway::cli {
 struct TrialArguments {
   std::string scenario;
   Settings settings;
-  std::optional<int> jobs;
+  int jobs = 0;
   bool slurm = false;
   std::vector<std::string> sbatch;
   std::string out;
@@ -26,7 +26,7 @@ struct TrialArguments {
 
   void add_options_to(Command& command) {
     command.option("--set KEY=VALUE", settings, "KEY=VALUE, for every run")
-        .option("--jobs", jobs, "Runs at once (default: one a core); with --slurm, the most tasks")
+        .jobs(jobs, "; with --slurm, the most tasks")
         .flag("--slurm", slurm, "Submit each batch of runs as a job array; needs --out")
         .option("--sbatch OPTIONS", sbatch,
                 "Options for sbatch, as in --sbatch='--time=30 -p long'")
@@ -35,7 +35,6 @@ struct TrialArguments {
   }
 
   void check() const {
-    std::ignore = checked_jobs(jobs);
     if (!sbatch.empty() && !slurm) throw BadInput({}, "--sbatch needs --slurm");
     if (slurm && out.empty())
       throw BadInput({}, "--slurm needs --out, a folder that the nodes share");
@@ -48,9 +47,8 @@ struct TrialArguments {
       wipe_progress_bar();
       tell(line);
     };
-    const int at_once = checked_jobs(jobs);
-    return {question, at_once, out.empty() ? std::nullopt : std::optional(store()), print_news,
-            slurm ? plan::slurm_launcher({out, sbatch, at_once}, store()) : plan::Launcher()};
+    return {question, jobs, out.empty() ? std::nullopt : std::optional(store()), print_news,
+            slurm ? plan::slurm_launcher({out, sbatch, jobs}, store()) : plan::Launcher()};
   }
 };
 

@@ -3,7 +3,8 @@ find_package(fmt REQUIRED)
 
 # Training and random placements need Eigen and Boost, so they stay with the simulator.
 file(GLOB controller_sources CONFIGURE_DEPENDS
-     models/arion/*.cpp models/disco/*.cpp models/core/formatting.cpp)
+     models/arion/*.cpp models/disco/*.cpp
+     models/control/overload.cpp models/control/rate_meter.cpp models/core/formatting.cpp)
 list(FILTER controller_sources EXCLUDE REGEX "/(training|unplaced)\\.cpp$")
 add_library(spillway_controllers STATIC)
 spillway_sources(spillway_controllers ${controller_sources})
@@ -22,8 +23,8 @@ endforeach()
 set(supported_headers
   arion/layout.hpp arion/model.hpp arion/policies.hpp arion/predictor.hpp
   codec/kernel.hpp
-  control/compression.hpp control/controller.hpp control/decision.hpp control/overload.hpp
-  control/placement.hpp
+  control/codec_reports.hpp control/compression.hpp control/controller.hpp control/decision.hpp
+  control/overload.hpp control/rate_meter.hpp control/streams.hpp
   core/units.hpp
   disco/monitor.hpp disco/policies.hpp
   plugin/plugin.hpp)

@@ -14,17 +14,12 @@
 namespace spillway::fit {
 namespace {
 
-/// Real runs repeat their throughput far better than their tail, so an error there counts for more.
-double weight_of(const std::string& measure) {
-  if (unit_of_measure(measure) != Unit::seconds) return 1;
-  return is_tail(measure) ? 0.2 : 0.4;
-}
-
 double residual_of(const Measurement& observed, double simulated) {
   if (unit_of_measure(observed.name) == Unit::fraction) return simulated - observed.value;
   // The offset keeps the logarithm finite at zero.
-  const double offset = observed.value > 0 ? observed.value / 1000 : 1;
-  return weight_of(observed.name) * std::log((simulated + offset) / (observed.value + offset));
+  const double offset = observed.value > 0 ? observed.value * resolution : 1;
+  const double weight = std::log(throughput_tolerance) / std::log(tolerance_of(observed.name));
+  return weight * std::log((simulated + offset) / (observed.value + offset));
 }
 
 /// Simulates observed rows. Every trial of a row has the same seeds, so that what differs between
@@ -147,8 +142,8 @@ void check_parameters(const StudyScenario& scenario, const Fit& fit) {
       if (std::ranges::none_of(row.settings, sets_it)) continue;
       throw BadInput(row.where, parameter.key + " is observed here, so it cannot also be adjusted");
     }
-    // An odd value shows up a wrong unit, and a key that takes whole numbers only.
-    const double inside = std::log(parameter.highest / parameter.start) > 0.02 ? 0.0123 : -0.0123;
+    // The least change shows up a wrong unit, and a key that takes whole numbers only.
+    const double inside = parameter.start < parameter.highest ? resolution : -resolution;
     const Settings trial{parameter.key + "=" + parameter.value_at(inside)};
     load_at(scenario, fit.observations.rows.front().settings + trial, {.file = "--adjust"});
   }
@@ -169,20 +164,22 @@ void check_start(Simulator& simulator, const Fit& fit) {
   }
 }
 
-/// An open loop is saturated if it fell behind. A closed loop is if it fills a resource with more
-/// than one message under way: a single message can fill a core, at several times the usual cost.
+/// An open loop is saturated if it fell behind by more than the tolerance. A closed loop is if it
+/// fills a resource with more than one message under way: a single message
+/// can fill a core, at several times the usual cost.
 bool is_saturated(const Observation& row, const Summary& run) {
   const auto measured = std::ranges::find(row.measured, "throughput_per_s", &Measurement::name);
   if (measured == row.measured.end()) return false;
   if (!has_closed_loop(run)) {
-    const double chance = 3 / std::sqrt(static_cast<double>(run.messages.offered) + 1);
-    return measured->value < (0.9 - chance) * run.offered.value();
+    const double chance =
+        deviations_of_95 / std::sqrt(static_cast<double>(run.messages.offered) + 1);
+    return measured->value * throughput_tolerance < (1 - chance) * run.offered.value();
   }
   const auto is_full = [](const ResourceUse& use) {
     return use.kind != ResourceKind::window && use.utilization >= full_utilization;
   };
   const double under_way = run.throughput.value() * run.latency.mean.value();
-  return under_way > 1.5 && std::ranges::any_of(run.resources, is_full);
+  return std::round(under_way) > 1 && std::ranges::any_of(run.resources, is_full);
 }
 
 }  // namespace
@@ -193,6 +190,8 @@ Fit fit_costs(const Request& request) {
   if (request.steps < 0) throw BadInput({.file = "--steps"}, "must be zero or more");
   const StudyScenario scenario(request.scenario, request.settings);
   Fit fit{.observations = read_observations(request.observed, scenario)};
+  if (std::ranges::all_of(fit.observations.rows, &Observation::held_out))
+    throw BadInput({.file = request.observed.front()}, "no row is left to fit to");
   fit.scenarios = load_rows(scenario, fit.observations);
   fit.parameters = choose_parameters(request.adjust, fit.scenarios.front());
   check_parameters(scenario, fit);

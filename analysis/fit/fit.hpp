@@ -15,7 +15,7 @@ struct Request {
   std::vector<std::string> observed;
   std::vector<std::string> adjust;
   int seeds = 1;
-  int steps = 20;
+  int steps = default_steps;
   int jobs = 0;
 };
 

@@ -5,11 +5,12 @@
 #include <stdexcept>
 
 #include <Eigen/Cholesky>
-#include <Eigen/SVD>
+#include <Eigen/Eigenvalues>
 
-// Levenberg-Marquardt within a trust region. Eigen's own solver takes a new Jacobian at each step,
-// by differences far smaller than a simulation's noise. This one takes wide differences, and
-// carries the Jacobian on by Broyden's update until it stops predicting well.
+// Levenberg-Marquardt within a trust region, for a model whose every value costs a simulation. It
+// takes wide differences, carries the Jacobian on by Broyden's update until that stops predicting
+// well, and knows a step's promise before it pays for the step. Eigen's solver, given the same
+// Jacobians, fits no better and takes about a tenth more runs.
 
 namespace spillway::fit {
 namespace {
@@ -18,16 +19,17 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr double difference_step = 0.2;  ///< A change of 22%.
-constexpr double noise_step = 0.001;     ///< Too small to matter, but it reorders events.
-constexpr double pull_to_start = 0.005;  ///< A factor of e weighs as much as an error of 0.5%.
-constexpr double widest_step = 1.5;
-constexpr double least_step = 0.005;
-constexpr double least_gain = 0.01;     ///< Of the sum of squares, for a step to be worth a run.
-constexpr double least_error = 0.02;    ///< No real measurement is trusted more than this.
-constexpr double prior_deviation = 10;  ///< Of a factor, before any data: next to no knowledge.
-constexpr double least_effect = 0.002;  ///< Of the residuals, for a factor of e.
-constexpr double strong_correlation = 0.3;
+/// Slopes are taken over a change of 22%, where a run's noise of about 1% is small beside it.
+constexpr double difference_step = 0.2;
+/// A factor of e. Further off, another resource is the limit, and the slopes mean nothing.
+constexpr double widest_step = 1;
+/// The share of the sum of squares that a step must promise. Less changes no error's second digit.
+constexpr double least_gain = 0.01;
+/// A slope counts at this multiple of the noise. At 1, an idle parameter moves in every other fit;
+/// at 2, fits with 3% of noise leave real costs at their start twice as often.
+constexpr double clear_of_noise = 1.5;
+/// The weight of the prior: a move by the default reach counts as much as the least error.
+const double pull_to_start = least_error / std::log(default_reach);
 
 VectorXd as_vector(const std::vector<double>& numbers) {
   return VectorXd::Map(numbers.data(), static_cast<Index>(numbers.size()));
@@ -59,19 +61,18 @@ class Solver {
     const VectorXd step = best_step();
     const double now = objective(point_, residuals_);
     const double promised = now - objective(point_ + step, residuals_ + slopes_ * step);
-    if (step.lpNorm<Eigen::Infinity>() < least_step || promised < least_gain * now) {
-      return refresh_slopes();
-    }
+    if (promised < least_gain * std::max(now, least_error * least_error)) return refresh_slopes();
 
     const Residuals tried = model_({as_factors(point_ + step)}).front();
     const double gained = tried ? now - objective(point_ + step, as_vector(*tried)) : 0;
     if (gained > 0) move_by(step, as_vector(*tried));
-    if (gained > 0.6 * promised) radius_ = std::min(widest_step, 2 * radius_);
-    if (gained > 0.2 * promised) return true;
-
+    if (gained > promised / 2) {
+      radius_ = std::min(widest_step, 2 * radius_);
+      return true;
+    }
     radius_ = step.lpNorm<Eigen::Infinity>() / 2;
-    // A miss by a small step on good slopes is the noise.
-    return refresh_slopes() || radius_ > 4 * least_step;
+    // On good slopes, a shorter step is worth a run only if its gain would show through the noise.
+    return refresh_slopes() || promised > noise_ * residuals_.norm();
   }
 
   Solution finish(bool converged) {
@@ -99,7 +100,8 @@ class Solver {
                                                            : -std::min(below, difference_step);
       probes.push_back(as_factors(point_ + steps[i] * VectorXd::Unit(count, i)));
     }
-    const VectorXd nudge = steps * (noise_step / difference_step);
+    // Too small to matter, but it reorders events.
+    const VectorXd nudge = steps * (resolution / difference_step);
     probes.push_back(as_factors(point_ + nudge));
 
     const std::vector<Residuals> results = model_(probes);
@@ -107,15 +109,17 @@ class Solver {
     for (Index i = 0; i < count; ++i) {
       if (results[i]) slopes_.col(i) = (as_vector(*results[i]) - residuals_) / steps[i];
     }
-    if (results.back()) {
-      const VectorXd jitter = as_vector(*results.back()) - residuals_ - slopes_ * nudge;
-      slope_noise_ = jitter.norm() / difference_step;
-    }
+    if (results.back()) noise_ = (as_vector(*results.back()) - residuals_ - slopes_ * nudge).norm();
     for (auto column : slopes_.colwise()) {
-      if (column.norm() < std::max(least_effect, 1.5 * slope_noise_)) column.setZero();
+      if (column.norm() < least_slope()) column.setZero();
     }
     measured_slopes_ = slopes_;
     measured_at_ = point_;
+  }
+
+  /// A lesser one could be noise, or is outweighed by the prior.
+  [[nodiscard]] double least_slope() const {
+    return std::max(pull_to_start, clear_of_noise * noise_ / difference_step);
   }
 
   void move_by(const VectorXd& step, const VectorXd& residuals) {
@@ -131,13 +135,13 @@ class Solver {
     MatrixXd slopes = slopes_;
     VectorXd gradient = slopes.transpose() * residuals_ + pull_to_start * pull_to_start * point_;
     for (Index i = 0; i < point_.size(); ++i) {
-      const bool blocked = gradient[i] > 0 ? point_[i] <= lowest_[i] + noise_step
-                                           : point_[i] >= highest_[i] - noise_step;
+      const bool blocked = gradient[i] > 0 ? point_[i] <= lowest_[i] + resolution
+                                           : point_[i] >= highest_[i] - resolution;
       if (!blocked) continue;
       slopes.col(i).setZero();
       gradient[i] = 0;
     }
-    for (double damping = pull_to_start * pull_to_start;; damping *= 1.5) {
+    for (double damping = pull_to_start * pull_to_start;; damping *= 2) {
       MatrixXd curvature = slopes.transpose() * slopes;
       curvature.diagonal().array() += damping;
       const VectorXd step = curvature.ldlt().solve(-gradient);
@@ -146,32 +150,29 @@ class Solver {
     }
   }
 
-  /// Of the factors, by the linear model. Directions whose slope is only noise tell nothing.
-  [[nodiscard]] MatrixXd covariance() const {
-    const Eigen::JacobiSVD<MatrixXd, Eigen::HouseholderQRPreconditioner> parts(measured_slopes_,
-                                                                               Eigen::ComputeFullV);
-    const VectorXd& strengths = parts.singularValues();
-    const Index rank = (strengths.array() > std::max(least_effect, 2 * slope_noise_)).count();
-    const auto freedom = static_cast<double>(std::max<Index>(1, residuals_.size() - rank));
-    const double error = std::max(least_error, residuals_.norm() / std::sqrt(freedom));
-
-    VectorXd precision = VectorXd::Constant(point_.size(), std::pow(prior_deviation, -2));
-    precision.head(rank) += (strengths.head(rank) / error).cwiseAbs2();
-    return parts.matrixV() * precision.cwiseInverse().asDiagonal() * parts.matrixV().transpose();
-  }
-
+  /// By the linear model. Directions whose slope is only noise tell nothing.
   [[nodiscard]] std::vector<Certainty> certainties() const {
-    const MatrixXd spread = covariance();
-    const VectorXd deviations = spread.diagonal().cwiseSqrt();
+    const Eigen::SelfAdjointEigenSolver<MatrixXd> directions(measured_slopes_.transpose() *
+                                                             measured_slopes_);
+    const auto real = directions.eigenvalues().array() > least_slope() * least_slope();
+    const auto freedom = static_cast<double>(std::max<Index>(1, residuals_.size() - real.count()));
+    const double error = std::max(least_error, residuals_.norm() / std::sqrt(freedom));
+    const VectorXd precision = real.select(directions.eigenvalues().array() / (error * error), 0) +
+                               std::pow(pull_to_start / least_error, 2);
+    const MatrixXd covariance = directions.eigenvectors() * precision.cwiseInverse().asDiagonal() *
+                                directions.eigenvectors().transpose();
+    const VectorXd deviations = covariance.diagonal().cwiseSqrt();
+
     std::vector<Certainty> all;
     for (Index i = 0; i < point_.size(); ++i) {
-      Certainty certainty{.has_effect = !measured_slopes_.col(i).isZero(),
-                          .within_factor = std::exp(1.96 * deviations[i])};
-      VectorXd correlations = spread.col(i).cwiseAbs().cwiseQuotient(deviations) / deviations[i];
+      Certainty& certainty =
+          all.emplace_back(Certainty{.has_effect = !measured_slopes_.col(i).isZero(),
+                                     .within_factor = std::exp(deviations_of_95 * deviations[i])});
+      const double if_alone = std::exp(deviations_of_95 * error / measured_slopes_.col(i).norm());
+      if (certainty.determined() || if_alone >= determined_within) continue;
+      VectorXd correlations = covariance.col(i).cwiseAbs().cwiseQuotient(deviations);
       correlations[i] = 0;
-      Index partner = 0;
-      if (correlations.maxCoeff(&partner) > strong_correlation) certainty.trades_with = partner;
-      all.push_back(certainty);
+      if (Index partner = 0; correlations.maxCoeff(&partner) > 0) certainty.trades_with = partner;
     }
     return all;
   }
@@ -184,8 +185,8 @@ class Solver {
   MatrixXd slopes_;  ///< The Jacobian, as Broyden's updates have left it.
   MatrixXd measured_slopes_;
   VectorXd measured_at_;
-  double slope_noise_ = 0;  ///< The length of a column that noise alone would give.
-  double radius_ = 1;
+  double noise_ = 0;  ///< How far the residuals move when nothing changes but the order of events.
+  double radius_ = widest_step;
 };
 
 }  // namespace

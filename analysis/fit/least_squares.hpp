@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "spillway/analysis/fit/tolerances.hpp"
+
 namespace spillway::fit {
 
 /// For each parameter, the natural logarithm of its value over its starting value.
@@ -16,7 +18,7 @@ using Model = std::function<std::vector<Residuals>(const std::vector<Factors>&)>
 struct Limits {
   Factors lowest;
   Factors highest;
-  int steps = 20;
+  int steps = default_steps;
 };
 
 /// How well the data pin one parameter down.
@@ -24,10 +26,10 @@ struct Certainty {
   bool has_effect = true;
   /// With 95% confidence, the value is within this factor of the fitted one, either way.
   double within_factor = 1;
-  /// The parameter that can best make up for a change in this one, if any can.
+  /// The parameter that best makes up for a change in this one, if only that leaves it open.
   std::optional<std::size_t> trades_with;
 
-  [[nodiscard]] bool determined() const { return has_effect && within_factor < 2; }
+  [[nodiscard]] bool determined() const { return has_effect && within_factor < determined_within; }
 };
 
 struct Solution {

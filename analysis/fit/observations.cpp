@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/fit/stress_rows.hpp"
+#include "spillway/analysis/fit/tolerances.hpp"
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/io/csv/csv.hpp"
 #include "spillway/io/text/limits.hpp"
@@ -15,7 +16,7 @@
 namespace spillway::fit {
 namespace {
 
-constexpr std::size_t most_rows = 10'000;
+/// Leaves most rows to fit to, and one to test on even in a table of four.
 constexpr std::size_t hold_out_every = 4;
 
 /// What a heading stands for.
@@ -91,7 +92,7 @@ double measured_value(const std::string& text, const Meaning& meaning) {
   const Unit unit = unit_of_measure(name);
   double value = 0;
   if (unit == Unit::seconds) {
-    value = parse<Seconds>(bare ? text + meaning.unit : text).value();
+    value = parse<Seconds>(with_unit(text, meaning.unit)).value();
   } else if (unit == Unit::fraction) {
     value = parse_fraction(text);
     if (value > 1) throw BadValue(in_quotes(text) + " is above 1; write a percentage with its %");
@@ -117,9 +118,9 @@ class TableReader {
       : csv_(csv), faults_(faults), warnings_(warnings), rows_(csv.rows()) {}
 
   std::vector<Observation> read() {
-    if (csv_.rows() > most_rows) {
-      throw BadInput(csv_.where_header(),
-                     fmt::format("has {} rows, and the limit is {}", csv_.rows(), most_rows));
+    if (csv_.rows() > limits::observed_rows) {
+      throw BadInput(csv_.where_header(), fmt::format("has {} rows, and the limit is {}",
+                                                      csv_.rows(), limits::observed_rows));
     }
     const std::size_t earlier_faults = faults_.size();
     for (std::size_t column = 0; column < csv_.columns().size(); ++column) read_column(column);
@@ -182,6 +183,11 @@ class TableReader {
 
 }  // namespace
 
+double tolerance_of(std::string_view measure) {
+  if (unit_of_measure(measure) != Unit::seconds) return throughput_tolerance;
+  return measure.find("p9") == std::string_view::npos ? latency_tolerance : tail_tolerance;
+}
+
 Observations read_observations(const std::vector<std::string>& files,
                                const StudyScenario& scenario) {
   Observations observations;
@@ -210,9 +216,6 @@ Observations read_observations(const std::vector<std::string>& files,
   for (std::size_t row = hold_out_every - 2; !marked && row + 1 < observations.rows.size();
        row += hold_out_every) {
     observations.rows[row].held_out = true;
-  }
-  if (std::ranges::all_of(observations.rows, &Observation::held_out)) {
-    throw BadInput({.file = files.front()}, "no row is left to fit to");
   }
   return observations;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,9 +12,8 @@ struct Measurement {
   double value = 0;  ///< In seconds, bytes and fractions.
 };
 
-[[nodiscard]] inline bool is_tail(std::string_view measure) {
-  return measure.find("p9") != std::string_view::npos;
-}
+/// The factor by which a fit may miss that measure.
+[[nodiscard]] double tolerance_of(std::string_view measure);
 
 /// One run of the real system.
 struct Observation {

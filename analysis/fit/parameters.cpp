@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "spillway/analysis/fit/tolerances.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/formatting.hpp"
@@ -11,9 +12,6 @@
 
 namespace spillway::fit {
 namespace {
-
-/// How far a value may move either way, unless the user gives its limits.
-constexpr double default_reach = 100;
 
 /// Those that are switched off too.
 std::vector<std::string> cost_keys(const Node& resolved) {
@@ -59,21 +57,11 @@ Parameter without_limits(const std::string& key, const std::string& value) {
 }
 
 Parameter with_limits(const std::string& key, const std::string& value, const std::string& range) {
-  const std::size_t dots = range.find("..");
-  if (dots == std::string::npos) throw BadValue(in_quotes(range) + " is not LOW..HIGH");
-  const std::string high = range.substr(dots + 2);
-  const auto [highest, unit] = split_unit(high);
-  std::string low = range.substr(0, dots);
-  if (split_unit(low).unit.empty()) low += unit;
-
-  const auto in_unit = [&, most = highest](const std::string& text) {
-    return most * parse_any_quantity(text) / parse_any_quantity(high);
-  };
-  const double lowest = in_unit(low);
-  if (!(lowest > 0 && lowest < highest)) throw BadValue("needs limits with 0 < LOW < HIGH");
-  const double now = in_unit(value);
+  const auto [lowest, highest, unit] = parse_range(range);
+  if (lowest <= 0 || lowest >= highest) throw BadValue("needs limits with 0 < LOW < HIGH");
+  const double now = counted_in(unit, value).value_or(0);
   const double start = now >= lowest && now <= highest ? now : std::sqrt(lowest * highest);
-  return {key, start, std::string(unit), lowest, highest};
+  return {key, start, unit, lowest, highest};
 }
 
 bool is_a_time(const std::string& value) {

@@ -12,10 +12,6 @@
 namespace spillway::fit {
 namespace {
 
-constexpr double poor_fit = 0.2;
-constexpr double poor_latency_factor = 1.5;
-constexpr double poor_tail_factor = 2.5;
-
 /// What Storm and Cassandra spend on a message falls with load, so light rows overstate it.
 bool may_not_hold_at_capacity(const Fit& fit, std::size_t parameter) {
   return !fit.saturated && !fit.parameters[parameter].system().empty();
@@ -38,7 +34,7 @@ FittedParameter describe_parameter(const Fit& fit, std::size_t index) {
           fit.solution.certainties[parameter.unknown].determined() &&
               !may_not_hold_at_capacity(fit, index),
           certainty_text(fit, index),
-          value < parameter.lowest * 1.01 || value > parameter.highest * 0.99};
+          std::min(value / parameter.lowest, parameter.highest / value) < 1 + least_error};
 }
 
 FittedRow describe_row(const Observation& row, const std::vector<double>& simulated) {
@@ -93,7 +89,7 @@ void warn_of_latencies(FitResult& result) {
     }
   }
   for (const auto& [name, miss] : worst) {
-    if (miss.first <= (is_tail(name) ? poor_tail_factor : poor_latency_factor)) continue;
+    if (miss.first <= tolerance_of(name)) continue;
     result.warnings.push_back(fmt::format(
         "{}:{}: this fitted row's {} is still missed by a factor of {:.1f}, so do not trust this "
         "profile's latencies",
@@ -130,7 +126,7 @@ FitResult result_of(const Fit& fit) {
   for (const Problem& warning : fit.observations.warnings)
     result.warnings.push_back(warning.text());
   const ErrorSizes* throughput = find_named(result.errors.fit, "throughput_per_s");
-  if (throughput != nullptr && throughput->largest > poor_fit) {
+  if (throughput != nullptr && 1 + throughput->largest > throughput_tolerance) {
     result.warnings.push_back(fmt::format(
         "a fitted row's throughput is still missed by {}, so do not trust this profile; "
         "check that the scenario describes the measured system",
@@ -148,7 +144,7 @@ static void declare(Fields& fields, FittedParameter& parameter) {
   fields.add("determined", parameter.determined, "True if the rows fix it within a factor of 2.");
   fields.add("certainty", parameter.certainty, "How well the rows fix it, in words.");
   fields.add("at_limit", parameter.at_limit,
-             "True if the value is within 1% of one of its limits.");
+             "True if the value is within 2% of one of its limits.");
 }
 
 static void declare(Fields& fields, Comparison& measure) {

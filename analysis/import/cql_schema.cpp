@@ -178,7 +178,7 @@ bool CqlSchema::add(std::string_view text, const std::string& file, Draft& draft
   each_statement(text, file, [&](const Statement& words) {
     found = true;
     Location where{file, words[0].line};
-    try {
+    read_at(where, [&] {
       if (words.size() < 4) throw BadValue("is cut short");
       if (words[1].is("index") || words[1].is("custom") || words[1].is("materialized"))
         return draft.warn(where,
@@ -199,9 +199,7 @@ bool CqlSchema::add(std::string_view text, const std::string& file, Draft& draft
       tables[id] = table_in(options, where, draft);
       if (std::ranges::any_of(words, [](const CqlWord& word) { return word.is("counter"); }))
         draft.warn(where, "a counter reads before it writes, and is modelled as a plain write");
-    } catch (const BadValue& fault) {
-      throw BadInput(where, fault.what());
-    }
+    });
   });
   return found;
 }

@@ -8,7 +8,6 @@
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
-#include "spillway/models/storm/topology.hpp"
 
 namespace spillway {
 namespace {

@@ -1,7 +1,5 @@
 #include "spillway/analysis/import/node_report.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "spillway/analysis/import/printed.hpp"

@@ -1,7 +1,6 @@
 #include "spillway/analysis/import/storm_ui.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -236,11 +235,7 @@ double UiCounts::operator[](const std::string& name) const {
 }
 
 bool StormUi::add(const Tree& document, const std::string& file) {
-  try {
-    return UiPage(*this, document, file).read();
-  } catch (const BadValue& fault) {
-    throw BadInput({.file = file}, fault.what());
-  }
+  return read_at({.file = file}, [&] { return UiPage(*this, document, file).read(); });
 }
 
 }  // namespace spillway

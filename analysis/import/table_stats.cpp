@@ -1,6 +1,5 @@
 #include "spillway/analysis/import/table_stats.hpp"
 
-#include <algorithm>
 #include <cctype>
 
 #include <fmt/core.h>
@@ -94,13 +93,11 @@ bool read_table_stats(const Tree& document, const std::string& file, TableStats&
     for (const Tree& table : items_at(keyspace, "tables")) {
       if (table.find("local_write_count") == nullptr) continue;
       found = true;
-      try {
+      read_at({.file = file, .key = keyspace.name + "." + table.name}, [&] {
         TableReading* reading = new_reading({keyspace.name, table.name}, {.file = file}, stats);
-        if (reading == nullptr) continue;
+        if (reading == nullptr) return;
         for (const Tree& field : table.items) take_field(field.name, scalar_text(field), *reading);
-      } catch (const BadValue& fault) {
-        throw BadInput({.file = file, .key = keyspace.name + "." + table.name}, fault.what());
-      }
+      });
     }
   }
   return found;

@@ -1,7 +1,6 @@
 #include "spillway/analysis/import/topology.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>

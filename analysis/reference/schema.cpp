@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cctype>
 
 #include "spillway/analysis/reference/scenario_reference.hpp"

@@ -64,9 +64,7 @@ RunResult read_run_folder(const std::filesystem::path& folder) {
               if (!trimmed(line).empty())
                 result.decisions.push_back(from_json<Decision>(line, where));
             });
-  // Release 0.1 stored none.
-  if (exists(folder / "details.json"))
-    result.details = read_stored<Details>(folder / "details.json");
+  result.details = stored_details(folder / "details.json");
   check_whole(folder, "summary.json",
               {"scenario.yaml", "timeline.csv", "decisions.jsonl", "details.json"});
   return result;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "spillway/analysis/report/report.hpp"
 #include "spillway/models/core/full.hpp"
 
 namespace spillway {
@@ -45,6 +46,10 @@ void upgrade(SweepResult& sweep) {
         point.unstable == 0, point.mean("loss_fraction").mean > 0, point.mean("utilization").mean);
     point.verdicts.assign(std::min<std::size_t>(point.runs, sweep.seeds.size()), of_all);
   }
+}
+
+Details stored_details(const std::filesystem::path& file) {
+  return exists(file) ? read_stored<Details>(file) : Details();
 }
 
 }  // namespace spillway

@@ -1,6 +1,8 @@
 #include "spillway/analysis/runner/grid.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -102,14 +104,15 @@ std::vector<Axis> axes_of(const std::vector<Varied>& varied) {
 }
 
 Tree typed_value(const std::string& text) {
-  try {
-    Tree value = parse_json(text, {});
-    if ((value.is_number() || value.kind == Tree::Kind::boolean) && plain_text(value) == text)
-      return value;
-  } catch (const BadInput&) {
-    // Most text is not JSON.
-  }
-  return to_tree(text);
+  if (text == "true" || text == "false") return to_tree(text == "true");
+  // What is not a number leaves these at zero, and so is not written back as it came.
+  std::int64_t whole = 0;
+  double number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), whole);
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  if (std::to_string(whole) == text) return to_tree(whole);
+  return std::isfinite(number) && plain_text(to_tree(number)) == text ? to_tree(number)
+                                                                      : to_tree(text);
 }
 
 std::string plain_text(const Tree& value) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "spillway/analysis/runner/progress_bar.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
@@ -31,22 +29,14 @@ Scenario base_of(const StudyScenario& scenario, const SweepRequest& request) {
   }
 }
 
-Seconds timeout_from(const std::string& text) {
-  try {
-    const bool bare = split_unit(text).unit.empty();
-    const auto timeout = parse<Seconds>(bare ? text + "s" : text);
-    if (timeout <= Seconds()) throw BadValue("must be above zero");
-    return timeout;
-  } catch (const BadValue& fault) {
-    throw BadInput({.file = "--timeout"}, fault.what());
-  }
-}
-
 SweepSpec spec_of(const Scenario& base, const SweepRequest& request) {
   SweepSpec spec = base.sweep.value_or(SweepSpec());
   spec.seeds = request.seeds.value_or(spec.seeds);
   if (spec.seeds < 1) throw BadInput({.file = "--seeds"}, "must be at least 1");
-  if (!request.timeout.empty()) spec.timeout = timeout_from(request.timeout);
+  if (!request.timeout.empty()) {
+    spec.timeout = read_at({.file = "--timeout"},
+                           [&] { return parse_positive<Seconds>(request.timeout, "s"); });
+  }
   if (!request.baseline.empty()) spec.baseline.clear();
   for (const std::string& setting : request.baseline) {
     const std::size_t equals = setting.find('=');

@@ -156,14 +156,12 @@ void Csv::read_rows(std::string_view text, char separator, int line) {
   std::vector<std::string> cells;
   while (!splitter.rest.empty()) {
     const int start = splitter.line;
-    try {
+    read_at({file_, start}, [&] {
       splitter.take_row(cells);
       while (!cells.empty() && cells.back().empty()) cells.pop_back();
       const bool comment = !cells.empty() && (cells[0] == "#" || cells[0].starts_with("# "));
       if (!cells.empty() && !comment) add_row(cells, start);
-    } catch (const BadValue& fault) {
-      throw BadInput({file_, start}, fault.what());
-    }
+    });
   }
 }
 

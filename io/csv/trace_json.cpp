@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "spillway/io/csv/timestamps.hpp"
 #include "spillway/io/csv/trace_export.hpp"
 #include "spillway/io/json/exported.hpp"
@@ -103,16 +101,14 @@ TraceExport parse_trace_json(const std::string& text, const std::string& file,
                              const TraceOptions& options) {
   const Tree document = parse_exported_json(text, file);
   TraceExport exported{.where = {file}, .may_be_counts = document.find("data") == nullptr};
-  try {
+  read_at(exported.where, [&] {
     const std::vector<JsonSeries> all = series_in(document);
     std::vector<std::vector<std::string>> names;
     for (const JsonSeries& series : all) names.push_back(series.names);
     std::optional<long double> origin;
     for (const std::size_t index : exported.choose(names, options))
       add_samples(all[index], origin, exported);
-  } catch (const BadValue& fault) {
-    throw BadInput(exported.where, fault.what());
-  }
+  });
   return exported;
 }
 

@@ -36,12 +36,12 @@ class ThisProgram : public Registry {
   void add_policy(const std::string& name, compression::ControllerFactory factory) override {
     disco::add_policy(checked(name), std::move(factory));
   }
-  void add_controller(const std::string& name, const control::ControllerFactory& make) override {
-    if (std::ranges::count(control::added_controllers(), name, &control::AddedController::name) >
-        0) {
+  void add_controller(const std::string& name, control::ControllerFactory factory) override {
+    std::vector<control::AddedController>& added = control::added_controllers();
+    if (std::ranges::count(added, name, &control::AddedController::name) > 0) {
       throw std::invalid_argument(fmt::format("there is a controller \"{}\" already", name));
     }
-    control::add_controller({checked(name), make});
+    added.push_back({checked(name), std::move(factory)});
   }
 };
 
@@ -56,9 +56,11 @@ void open_and_register(const std::filesystem::path& library) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw std::runtime_error(dlerror());
   const int version = entry_point<int()>(handle, "spillway_plugin_version")();
-  if (version < 1 || version > interface_version) {
-    throw std::runtime_error(fmt::format("it was built for plugin interface {}, and this is {}",
-                                         version, interface_version));
+  if (version != interface_version) {
+    throw std::runtime_error(
+        fmt::format("it was built for plugin interface {}, and this is {}; rebuild it "
+                    "against this release's headers",
+                    version, interface_version));
   }
   ThisProgram registry;
   entry_point<void(Registry&)>(handle, "spillway_plugin_register")(registry);

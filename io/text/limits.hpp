@@ -25,6 +25,7 @@ constexpr std::size_t csv_cells = 16'000'000;
 constexpr Bytes exported_json = mebibytes(32);  ///< A trace, or what a cluster's tools print.
 constexpr std::size_t exported_json_values = 2'000'000;
 constexpr std::size_t imported_tables = 10'000;
+constexpr std::size_t observed_rows = 10'000;  ///< In one table for a fit.
 constexpr int hosts = 10'000;
 constexpr std::size_t events = 10'000;
 constexpr std::size_t costs = 1000;  ///< In one profile.

@@ -64,13 +64,11 @@ void each_line(std::string_view text, const std::string& file,
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
     ++where.line;
-    try {
+    read_at(where, [&] {
       if (end - start > limits::log_line)
         throw BadValue("is longer than the limit of 1 MiB for a line");
       read(text.substr(start, end - start), where);
-    } catch (const BadValue& fault) {
-      throw BadInput(where, fault.what());
-    }
+    });
     start = end + 1;
   }
 }

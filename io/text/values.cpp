@@ -242,6 +242,31 @@ double parse_any_quantity(std::string_view text) {
   return unit ? unit->of(number) : parse_fraction(text);
 }
 
+std::optional<double> counted_in(std::string_view unit, std::string_view text) {
+  const auto [number, own_unit] = split_unit(text);
+  if (own_unit == unit) return number;
+  const auto from = find_unit(own_unit);
+  const auto to = find_unit(unit);
+  const bool alike = from && to && from->time == to->time && from->size == to->size;
+  const bool both_shares = fmt::format("{}{}", own_unit, unit) == "%";
+  if (!alike && !both_shares && !(number == 0 && own_unit.empty() && to)) return std::nullopt;
+  return parse_any_quantity(text) / parse_any_quantity(fmt::format("1{}", unit));
+}
+
+std::string with_unit(std::string_view text, std::string_view unit) {
+  return fmt::format("{}{}", text, split_unit(text).unit.empty() ? unit : "");
+}
+
+ValueRange parse_range(std::string_view text) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string::npos || text.find("...") == dots || text.find(':') != std::string::npos)
+    throw BadValue("must be LOW..HIGH, as in 80us..400us");
+  const auto [high, unit] = split_unit(text.substr(dots + 2));
+  const std::optional<double> low = counted_in(unit, with_unit(text.substr(0, dots), unit));
+  if (!low) throw BadValue(in_quotes(text) + " has ends of different kinds");
+  return {*low, high, std::string(unit)};
+}
+
 template <class Value>
 Value parse(std::string_view text) {
   Value value{};

@@ -2,10 +2,12 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
+#include "spillway/models/core/problem.hpp"
 #include "spillway/models/core/units.hpp"
 
 namespace spillway {
@@ -15,6 +17,15 @@ class BadValue : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// What `read()` gives. A BadValue from it becomes BadInput at `where`.
+auto read_at(const Location& where, const auto& read) {
+  try {
+    return read();
+  } catch (const BadValue& fault) {
+    throw BadInput(where, fault.what());
+  }
+}
 
 /// Reads a bool, an integer, a double, a string or any quantity of units.hpp, such as "250ms",
 /// "1 Gbit/s" or "2ns/B". Throws BadValue.
@@ -37,5 +48,26 @@ struct NumberAndUnit {
 
 /// The value of a quantity of any kind, or of a bare number, in seconds and bytes.
 [[nodiscard]] double parse_any_quantity(std::string_view text);
+/// How many of `unit` the text stands for. Nothing if it is another kind of quantity.
+[[nodiscard]] std::optional<double> counted_in(std::string_view unit, std::string_view text);
+
+/// `text`, and then `unit` if it is a bare number.
+[[nodiscard]] std::string with_unit(std::string_view text, std::string_view unit);
+
+/// As `parse`, of a value above zero. A bare number is in `unit`.
+template <class Value>
+[[nodiscard]] Value parse_positive(const std::string& text, std::string_view unit = "") {
+  const auto value = parse<Value>(with_unit(text, unit));
+  if (value <= Value()) throw BadValue("must be above zero, not " + text);
+  return value;
+}
+
+/// "80us..0.4ms" or "80..400us", with both ends in the unit of the second.
+struct ValueRange {
+  double low = 0;
+  double high = 0;
+  std::string unit;
+};
+[[nodiscard]] ValueRange parse_range(std::string_view text);
 
 }  // namespace spillway

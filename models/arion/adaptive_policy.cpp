@@ -1,5 +1,3 @@
-#include "spillway/models/arion/adaptive_policy.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -9,6 +7,7 @@
 
 #include "spillway/models/arion/estimator.hpp"
 #include "spillway/models/arion/journal.hpp"
+#include "spillway/models/arion/policies.hpp"
 
 namespace spillway::arion {
 namespace {
@@ -23,7 +22,7 @@ constexpr int bad_checks_to_believe = 2;
 // In reviews, of which there is one for each `release_after`.
 constexpr int reviews_to_regret = 4;
 constexpr int reviews_to_forget = 10;
-constexpr int most_patience = 16;
+constexpr int most_backoff = 16;
 
 /// How badly the servers are overfilled. It is squared, so that sharing an excess counts as better.
 double excess(const std::vector<double>& shares) {
@@ -33,7 +32,7 @@ double excess(const std::vector<double>& shares) {
 }
 
 /// The fewest clients that stay within `fill`. More than the row can take would be of no use.
-int substreams_for(const Demand& demand, const Use& used, double fill) {
+int substreams_for(const Demand& demand, const Utilization& used, double fill) {
   const double clients = used.stream * demand.substreams;
   const double needed = std::ceil(clients / std::max(1.0, used.partition) / fill);
   return static_cast<int>(std::clamp<double>(needed, 1, most_substreams));
@@ -41,8 +40,8 @@ int substreams_for(const Demand& demand, const Use& used, double fill) {
 
 class AdaptivePolicy final : public OverloadController {
  public:
-  AdaptivePolicy(const Settings& settings, Capacity home, Capacity spare)
-      : settings_(settings), estimator_(settings_, std::move(home), std::move(spare)) {}
+  explicit AdaptivePolicy(const Settings& settings)
+      : OverloadController(settings.declared_rates), settings_(settings), estimator_(settings_) {}
 
   RoutingOrders rates_changed(Seconds now, std::span<const StreamReport> streams) override {
     Journal journal(now, streams);
@@ -60,7 +59,7 @@ class AdaptivePolicy final : public OverloadController {
   }
 
  private:
-  [[nodiscard]] Seconds review_period() const { return settings_.release_after * patience_; }
+  [[nodiscard]] Seconds review_period() const { return settings_.release_after * backoff_; }
 
   void take_in(std::span<const StreamReport> streams) {
     layout_.update(streams);
@@ -94,7 +93,7 @@ class AdaptivePolicy final : public OverloadController {
 
     // Needing again what was just given back means that the load comes in bursts.
     const bool regret = gave_back_at_ && now - *gave_back_at_ < review_period() * reviews_to_regret;
-    if (gave_back_at_) patience_ = regret ? std::min(2 * patience_, most_patience) : 1;
+    if (gave_back_at_) backoff_ = regret ? std::min(2 * backoff_, most_backoff) : 1;
     gave_back_at_.reset();
   }
 
@@ -114,7 +113,7 @@ class AdaptivePolicy final : public OverloadController {
   }
 
   void split(Journal& journal) {
-    const std::vector<Use> uses = estimator_.of_streams(layout_);
+    const std::vector<Utilization> uses = estimator_.of_streams(layout_);
     for (std::size_t i = 0; i < uses.size(); ++i) {
       const double used = uses[i].stream;
       const int needed = substreams_for(layout_.demands[i], uses[i], plan_for);
@@ -139,7 +138,7 @@ class AdaptivePolicy final : public OverloadController {
       lean.servers = packing.servers;
       note_packing(packing, journal);
     }
-    const std::vector<Use> uses = estimator_.of_streams(lean);
+    const std::vector<Utilization> uses = estimator_.of_streams(lean);
     for (std::size_t i = 0; i < peaks_.size(); ++i) {
       Demand& demand = lean.demands[i];
       demand.substreams =
@@ -169,7 +168,7 @@ class AdaptivePolicy final : public OverloadController {
 
   /// Says whether the routes now in force hold the load, whenever the answer changes.
   void note_verdict(Journal& journal) {
-    const Use used = highest_of(estimator_.of_streams(layout_));
+    const Utilization used = highest_of(estimator_.of_streams(layout_));
     const bool overloaded = used.highest() > 1;
     if (std::exchange(overloaded_, overloaded) == overloaded) return;
     journal.note(overloaded ? "overloaded" : "predict",
@@ -191,23 +190,14 @@ class AdaptivePolicy final : public OverloadController {
   Seconds reviewed_at_;
   Seconds dropped_at_;
   std::optional<Seconds> gave_back_at_;
-  int patience_ = 1;
+  int backoff_ = 1;
   std::optional<bool> overloaded_;
 };
 
 }  // namespace
 
-std::unique_ptr<OverloadController> adaptive_policy(const Settings& settings, Capacity home,
-                                                    Capacity spare) {
-  return std::make_unique<AdaptivePolicy>(settings, std::move(home), std::move(spare));
-}
-
 std::unique_ptr<OverloadController> adaptive_policy(const Settings& settings) {
-  const auto capacity_of = [](const Store& store) {
-    return Capacity{.limits = store.model.limits.value(),
-                    .replication_factor = store.replication_factor};
-  };
-  return adaptive_policy(settings, capacity_of(settings.home), capacity_of(settings.spare));
+  return std::make_unique<AdaptivePolicy>(settings);
 }
 
 }  // namespace spillway::arion

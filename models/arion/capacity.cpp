@@ -6,29 +6,27 @@
 #include <numeric>
 #include <string_view>
 
-#include <fmt/core.h>
-
 namespace spillway::arion {
 namespace {
 
-const Placement& placement_of(const Capacity& store, std::size_t stream) {
+const Placement& placement_of(const Store& store, std::size_t stream) {
   static const Placement unknown;
   return stream < store.placements.size() ? store.placements[stream] : unknown;
 }
 
-double part_of(const Capacity& store, const ServiceTime& time, const Demand& demand) {
+double part_of(const Store& store, const ServiceTime& time, const Demand& demand) {
   return demand.rate * time.of(demand.size, store.replication_factor);
 }
 
 /// The share of a row's writes that each node takes when rows are spread evenly.
-double spread_over_nodes(const Capacity& store) {
-  return std::min(1.0, static_cast<double>(store.replication_factor) / store.hosts->nodes);
+double spread_over_nodes(const Store& store) {
+  return std::min(1.0, static_cast<double>(store.replication_factor) / store.model.hosts->nodes);
 }
 
 /// How much of one limit each node of a store has to give.
 class NodeShares {
  public:
-  NodeShares(const Capacity& store, const ServiceTime& time, std::span<const Demand> demands,
+  NodeShares(const Store& store, const ServiceTime& time, std::span<const Demand> demands,
              std::span<const std::size_t> streams)
       : store_(store), time_(time) {
     for (const std::size_t i : streams) {
@@ -53,7 +51,7 @@ class NodeShares {
   }
 
  private:
-  const Capacity& store_;
+  const Store& store_;
   ServiceTime time_;
   std::map<std::string_view, double> own_;
   double on_each_ = 0;
@@ -61,44 +59,36 @@ class NodeShares {
 };
 
 /// The tightest limit takes the blame for what the others add.
-Use combined(EachLimit<double> shares, bool waits_add_up) {
+Utilization combined(EachLimit<double> shares, bool waits_add_up) {
   if (waits_add_up) {
     double powers = 0;
     for (const double share : shares) powers += std::pow(share, norm_order);
     *std::ranges::max_element(shares) = std::pow(powers, 1 / norm_order);
   }
   const auto [stream, partition, ring, client, replica, coordinator] = shares;
-  return {{stream, partition, std::max({ring, replica, coordinator})}, client};
+  return {stream, partition, std::max({ring, replica, coordinator}), client};
 }
 
 }  // namespace
 
-double Use::highest() const {
-  return std::max(host, Utilization::highest());
-}
-
-std::string Use::readable_highest() const {
-  if (host <= Utilization::highest()) return Utilization::readable_highest();
-  return fmt::format("{:.0f}% of a client host's", 100 * host);
-}
-
-Use highest_of(std::span<const Use> uses) {
-  Use all;
-  for (const Use& one : uses) {
-    all = {{std::max(all.stream, one.stream), std::max(all.partition, one.partition),
-            std::max(all.ring, one.ring)},
-           std::max(all.host, one.host)};
+Utilization highest_of(std::span<const Utilization> uses) {
+  Utilization all;
+  for (const Utilization& one : uses) {
+    all = {std::max(all.stream, one.stream), std::max(all.partition, one.partition),
+           std::max(all.ring, one.ring), std::max(all.host, one.host)};
   }
   return all;
 }
 
-std::vector<EachLimit<double>> Capacity::shares(std::span<const Demand> demands,
-                                                std::span<const std::size_t> streams) const {
+std::vector<EachLimit<double>> shares_of(const Store& store, std::span<const Demand> demands,
+                                         std::span<const std::size_t> streams) {
+  const Limits& limits = store.model.limits.value();
+  const std::optional<HostLimits>& hosts = store.model.hosts;
   double ring = 0;
-  for (const std::size_t i : streams) ring += part_of(*this, limits.ring, demands[i]);
+  for (const std::size_t i : streams) ring += part_of(store, limits.ring, demands[i]);
   std::vector<EachLimit<double>> all;
   for (const std::size_t i : streams) {
-    const Utilization own = limits.utilization(demands[i], replication_factor);
+    const Utilization own = limits.utilization(demands[i], store.replication_factor);
     all.push_back({own.stream, own.partition, ring});
   }
   if (!hosts) return all;
@@ -106,15 +96,15 @@ std::vector<EachLimit<double>> Capacity::shares(std::span<const Demand> demands,
   // A client host also carries its streams to other stores.
   std::map<std::string_view, double> clients;
   for (std::size_t i = 0; i < demands.size(); ++i) {
-    const std::string& host = placement_of(*this, i).host;
-    if (!host.empty()) clients[host] += part_of(*this, hosts->client, demands[i]);
+    const std::string& host = placement_of(store, i).host;
+    if (!host.empty()) clients[host] += part_of(store, hosts->client, demands[i]);
   }
-  const NodeShares replicas(*this, hosts->replica, demands, streams);
-  const NodeShares coordinators(*this, hosts->coordinator, demands, streams);
+  const NodeShares replicas(store, hosts->replica, demands, streams);
+  const NodeShares coordinators(store, hosts->coordinator, demands, streams);
   for (std::size_t place = 0; place < streams.size(); ++place) {
     const Demand& demand = demands[streams[place]];
-    const Placement& placement = placement_of(*this, streams[place]);
-    auto& [stream, partition, store, client, replica, coordinator] = all[place];
+    const Placement& placement = placement_of(store, streams[place]);
+    auto& [stream, partition, whole, client, replica, coordinator] = all[place];
     client = clients[placement.host];
     replica = replicas.met_by(demand, placement).min;
     coordinator = coordinators.met_by(demand, placement).max;
@@ -122,23 +112,25 @@ std::vector<EachLimit<double>> Capacity::shares(std::span<const Demand> demands,
   return all;
 }
 
-std::vector<Use> Capacity::uses(std::span<const Demand> demands,
-                                std::span<const std::size_t> streams) const {
-  std::vector<Use> all;
-  for (const auto& one : shares(demands, streams)) all.push_back(combined(one, hosts.has_value()));
+std::vector<Utilization> uses_of(const Store& store, std::span<const Demand> demands,
+                                 std::span<const std::size_t> streams) {
+  std::vector<Utilization> all;
+  for (const auto& one : shares_of(store, demands, streams))
+    all.push_back(combined(one, store.model.hosts.has_value()));
   return all;
 }
 
-Use Capacity::use(std::span<const Demand> demands) const {
-  return highest_of(uses(demands, indices(demands.size())));
+Utilization use_of(const Store& store, std::span<const Demand> demands) {
+  return highest_of(uses_of(store, demands, indices(demands.size())));
 }
 
-double Capacity::even_share(const Demand& demand) const {
-  const double ring = part_of(*this, limits.ring, demand);
+double even_share(const Store& store, const Demand& demand) {
+  const std::optional<HostLimits>& hosts = store.model.hosts;
+  const double ring = part_of(store, store.model.limits.value().ring, demand);
   if (!hosts) return ring;
   const double node =
-      std::max(part_of(*this, hosts->replica, demand), part_of(*this, hosts->coordinator, demand));
-  return std::max(ring, node * spread_over_nodes(*this));
+      std::max(part_of(store, hosts->replica, demand), part_of(store, hosts->coordinator, demand));
+  return std::max(ring, node * spread_over_nodes(store));
 }
 
 std::vector<std::size_t> indices(std::size_t count) {

@@ -1,44 +1,18 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "spillway/models/arion/model.hpp"
-#include "spillway/models/control/placement.hpp"
 
 namespace spillway::arion {
 
-/// Further limits, for a store on which it matters which streams share a host.
-struct HostLimits {
-  ServiceTime client;       ///< Of the host that a stream's clients run on.
-  ServiceTime replica;      ///< Of a row's least busy replica, which can answer for the rest.
-  ServiceTime coordinator;  ///< Of its busiest, to which the driver may send any write.
-  int clients = 1;          ///< The client hosts.
-  int nodes = 1;            ///< The store's hosts.
-};
-
-/// All that a model file holds.
-struct TrainedModel : Model {
-  std::optional<HostLimits> hosts;
-
-  /// The part that the paper's policy knows.
-  [[nodiscard]] const Model& without_hosts() const { return *this; }
-};
-
-/// The share of each limit that one stream meets. `ring` is that of the store, or of the stream's
-/// replicas if that is higher.
-struct Use : Utilization {
-  double host = 0;  ///< Of its client host, which neither splitting nor redirecting lifts.
-
-  [[nodiscard]] double highest() const;
-  [[nodiscard]] std::string readable_highest() const;
-};
+/// A policy acts when a load needs more than this share of a limit.
+inline constexpr double act_above = 0.95;
 
 /// The highest share of each limit.
-[[nodiscard]] Use highest_of(std::span<const Use> uses);
+[[nodiscard]] Utilization highest_of(std::span<const Utilization> uses);
 
 /// One value for each limit: stream, partition, ring, client, replica and coordinator.
 template <class Value>
@@ -48,25 +22,19 @@ using EachLimit = std::array<Value, 6>;
 /// So on a store with host limits, shares combine as a norm of this order: two of 92% make 100%.
 inline constexpr double norm_order = 8;
 
-/// What the adaptive policy expects of one store.
-struct Capacity {
-  Limits limits;
-  std::optional<HostLimits> hosts;
-  int replication_factor = 1;
-  /// By stream. One that is not listed, or has no `replicas`, is spread evenly over the nodes.
-  std::vector<Placement> placements;
+// These need a store whose model has limits.
 
-  /// For each of `streams`, which are those of `demands` that write to this store.
-  [[nodiscard]] std::vector<Use> uses(std::span<const Demand> demands,
-                                      std::span<const std::size_t> streams) const;
-  /// The highest, when all of them do.
-  [[nodiscard]] Use use(std::span<const Demand> demands) const;
-  /// As `uses`, with each limit apart.
-  [[nodiscard]] std::vector<EachLimit<double>> shares(std::span<const Demand> demands,
-                                                      std::span<const std::size_t> streams) const;
-  /// The share of the whole store that a stream would need if it were spread evenly.
-  [[nodiscard]] double even_share(const Demand& demand) const;
-};
+/// For each of `streams`, which are those of `demands` that write to the store.
+[[nodiscard]] std::vector<Utilization> uses_of(const Store& store, std::span<const Demand> demands,
+                                               std::span<const std::size_t> streams);
+/// The highest, when all of them do.
+[[nodiscard]] Utilization use_of(const Store& store, std::span<const Demand> demands);
+/// As `uses_of`, with each limit apart.
+[[nodiscard]] std::vector<EachLimit<double>> shares_of(const Store& store,
+                                                       std::span<const Demand> demands,
+                                                       std::span<const std::size_t> streams);
+/// The share of the whole store that a stream would need if it were spread evenly.
+[[nodiscard]] double even_share(const Store& store, const Demand& demand);
 
 /// 0 to `count` − 1.
 [[nodiscard]] std::vector<std::size_t> indices(std::size_t count);

@@ -1,7 +1,6 @@
 #include "spillway/models/arion/estimator.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace spillway::arion {
 namespace {
@@ -19,21 +18,18 @@ bool raise_to_full(double& factor, double utilization) {
 
 }  // namespace
 
-Estimator::Estimator(const Settings& settings, Capacity home, Capacity spare)
-    : settings_(settings), home_(std::move(home)), spare_(std::move(spare)) {}
-
-std::vector<Use> Estimator::trained(const Layout& layout) const {
-  std::vector<Use> all(layout.demands.size());
+std::vector<Utilization> Estimator::trained(const Layout& layout) const {
+  std::vector<Utilization> all(layout.demands.size());
   for (int server = 0; server <= layout.highest_server(); ++server) {
     const std::vector<std::size_t> streams = layout.streams_on(server);
-    const std::vector<Use> uses = store(server).uses(layout.demands, streams);
+    const std::vector<Utilization> uses = uses_of(settings_.store(server), layout.demands, streams);
     for (std::size_t place = 0; place < streams.size(); ++place) all[streams[place]] = uses[place];
   }
   return all;
 }
 
-std::vector<Use> Estimator::of_streams(const Layout& layout) const {
-  std::vector<Use> uses = trained(layout);
+std::vector<Utilization> Estimator::of_streams(const Layout& layout) const {
+  std::vector<Utilization> uses = trained(layout);
   for (const auto& [stream, factor] : client_factors_) uses[stream].stream *= factor;
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const int server = layout.servers[i];
@@ -44,7 +40,7 @@ std::vector<Use> Estimator::of_streams(const Layout& layout) const {
 }
 
 std::vector<double> Estimator::of_servers(const Layout& layout) const {
-  const std::vector<Use> uses = of_streams(layout);
+  const std::vector<Utilization> uses = of_streams(layout);
   std::vector<double> shares(layout.highest_server() + 1);
   for (std::size_t i = 0; i < uses.size(); ++i) {
     shares[layout.servers[i]] = std::max(shares[layout.servers[i]], uses[i].ring);
@@ -55,13 +51,14 @@ std::vector<double> Estimator::of_servers(const Layout& layout) const {
 Packing Estimator::pack(const Layout& layout, double fill) const {
   std::vector<Item> items;
   for (std::size_t i = 0; i < layout.demands.size(); ++i) {
-    items.push_back({.home_share = home_.even_share(layout.demands[i]) * home_factor_,
-                     .spare_share = spare_.even_share(layout.demands[i]) * spare_factor_,
+    items.push_back({.home_share = even_share(settings_.home, layout.demands[i]) * home_factor_,
+                     .spare_share = even_share(settings_.spare, layout.demands[i]) * spare_factor_,
                      .server = layout.servers[i]});
   }
   Packing packing = arion::pack(items, fill, settings_.idle_servers, down_);
   const int lower_bound = packing.lower_bound;  // Later ones hold only for their weights.
-  while (home_.hosts && weigh_crowded({layout.demands, packing.servers}, fill, items)) {
+  while (settings_.home.model.hosts &&
+         weigh_crowded({layout.demands, packing.servers}, fill, items)) {
     packing = arion::pack(items, fill, settings_.idle_servers, down_);
   }
   packing.lower_bound = lower_bound;
@@ -70,11 +67,12 @@ Packing Estimator::pack(const Layout& layout, double fill) const {
 
 bool Estimator::weigh_crowded(const Layout& packed, double fill, std::span<Item> items) const {
   constexpr double step = 1.25;
-  const std::vector<Use> uses = of_streams(packed);
+  const std::vector<Utilization> uses = of_streams(packed);
   bool any = false;
   for (const std::size_t i : packed.streams_on(0)) {
     if (uses[i].ring <= fill) continue;
-    const double alone = home_.uses(packed.demands, std::array{i}).front().ring * home_factor_;
+    const double alone =
+        uses_of(settings_.home, packed.demands, std::array{i}).front().ring * home_factor_;
     if (items[i].home_share >= alone) continue;
     items[i].home_share = std::min(alone, items[i].home_share * step);
     any = true;
@@ -93,7 +91,7 @@ bool Estimator::learn(const Layout& layout, std::size_t stream, const StreamRepo
   for (std::size_t i = 0; i < progress.size(); ++i) {
     delivered.demands[i].rate = layout.demands[i].rate * progress[i].share_stored();
   }
-  const Use own = trained(delivered)[stream];
+  const Utilization own = trained(delivered)[stream];
 
   // A store that takes nothing from anyone has failed, which says nothing of clients or its peers.
   const bool failed = std::ranges::none_of(layout.streams_on(server), [&](std::size_t i) {
@@ -101,7 +99,7 @@ bool Estimator::learn(const Layout& layout, std::size_t stream, const StreamRepo
   });
   if (failed) return server == 0 ? raise_to_full(home_factor_, 0) : down_.insert(server).second;
 
-  const Use needed = trained(layout)[stream];
+  const Utilization needed = trained(layout)[stream];
   if (std::max(needed.partition, needed.host) > 1) return false;  // Nothing lifts those.
 
   // Behind, with room in its window: the store is waiting for the client. A full window points to

@@ -17,10 +17,10 @@ namespace spillway::arion {
 class Estimator {
  public:
   /// `settings` must outlive it.
-  Estimator(const Settings& settings, Capacity home, Capacity spare);
+  explicit Estimator(const Settings& settings) : settings_(settings) {}
 
   /// Of each stream on its server.
-  [[nodiscard]] std::vector<Use> of_streams(const Layout& layout) const;
+  [[nodiscard]] std::vector<Utilization> of_streams(const Layout& layout) const;
   /// Of each server's ring limit, home first.
   [[nodiscard]] std::vector<double> of_servers(const Layout& layout) const;
   /// The streams on the fewest servers that still work, with none filled beyond `fill`.
@@ -37,15 +37,12 @@ class Estimator {
   void forget_stores();
 
  private:
-  [[nodiscard]] const Capacity& store(int server) const { return server == 0 ? home_ : spare_; }
-  [[nodiscard]] std::vector<Use> trained(const Layout& layout) const;
+  [[nodiscard]] std::vector<Utilization> trained(const Layout& layout) const;
   /// Makes the streams that a packing leaves on too busy a node count for more. Returns whether any
   /// does.
   bool weigh_crowded(const Layout& packed, double fill, std::span<Item> items) const;
 
   const Settings& settings_;
-  Capacity home_;
-  Capacity spare_;
   std::map<std::size_t, double> client_factors_;
   double home_factor_ = 1;
   double spare_factor_ = 1;

@@ -16,6 +16,11 @@ struct Settings {
   bool split = true;
   /// For the adaptive policy: how long load must stay low before it merges or releases.
   Seconds release_after = seconds(60);
+  /// For the paper's policy. Eq. 1 takes a mean over the streams, so unequal ones can alarm it on
+  /// an idle ring. With this, it acts only where the models' limits agree, or drops last, and moves
+  /// no stream to a server that would serve it worse.
+  bool confirm_by_limits = false;
+  bool declared_rates = true;  ///< If not, every rate is measured from the streams' IDs.
 
   [[nodiscard]] const Store& store(int server) const { return server == 0 ? home : spare; }
 };

@@ -18,13 +18,14 @@ Seconds ServiceTime::of(Bytes size, int replication_factor) const {
 }
 
 double Utilization::highest() const {
-  return std::max({stream, partition, ring});
+  return std::max({stream, partition, ring, host});
 }
 
 std::string Utilization::readable_highest() const {
-  const char* const whose = highest() == ring     ? "a store's"
-                            : highest() == stream ? "a client's"
-                                                  : "a row's";
+  const char* const whose = highest() == ring        ? "a store's"
+                            : highest() == stream    ? "a client's"
+                            : highest() == partition ? "a row's"
+                                                     : "a client host's";
   return fmt::format("{:.0f}% of {}", 100 * highest(), whose);
 }
 

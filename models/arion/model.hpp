@@ -3,8 +3,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "spillway/models/core/units.hpp"
+#include "spillway/models/control/streams.hpp"
 
 /// Arion: Nguyen, Khan, Albayram, Wang and Gokhale, "Arion: A Model-driven Middleware for
 /// Minimizing Data Loss in Stream Data Storage". Equations and sections are that paper's.
@@ -44,7 +45,8 @@ struct ServiceTime {
 struct Utilization {
   double stream = 0;     ///< Of the busiest client.
   double partition = 0;  ///< Of the busiest row.
-  double ring = 0;
+  double ring = 0;       ///< Of the store, or of the streams' replicas if that is higher.
+  double host = 0;  ///< Of the busiest client host, which neither splitting nor redirecting lifts.
 
   [[nodiscard]] double highest() const;
   /// As in "118% of a client's".
@@ -63,16 +65,28 @@ struct Limits {
                                         int replication_factor) const;
 };
 
+/// Further limits, for a store on which it matters which streams share a host.
+struct HostLimits {
+  ServiceTime client;       ///< Of the host that a stream's clients run on.
+  ServiceTime replica;      ///< Of a row's least busy replica, which can answer for the rest.
+  ServiceTime coordinator;  ///< Of its busiest, to which the driver may send any write.
+  int clients = 1;          ///< The client hosts.
+  int nodes = 1;            ///< The store's hosts.
+};
+
 /// What training learns about a store. The paper published no limits.
 struct Model {
   Regression regression;
   std::optional<Limits> limits;
+  std::optional<HostLimits> hosts;
 };
 
 /// The home ring or an additional server, as the controller knows it.
 struct Store {
   Model model;
   int replication_factor = 1;
+  /// By stream. One that is not listed, or has no `replicas`, is spread evenly over the nodes.
+  std::vector<Placement> placements;
 };
 
 }  // namespace spillway::arion

@@ -1,17 +1,14 @@
-#include "spillway/models/arion/paper_policy.hpp"
-
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "spillway/models/arion/adaptive_policy.hpp"
 #include "spillway/models/arion/estimator.hpp"
 #include "spillway/models/arion/handler.hpp"
 #include "spillway/models/arion/journal.hpp"
+#include "spillway/models/arion/policies.hpp"
 #include "spillway/models/arion/predictor.hpp"
 
 namespace spillway::arion {
@@ -20,9 +17,8 @@ namespace {
 /// Joins the four modules of Fig. 1.
 class PaperPolicy final : public OverloadController {
  public:
-  explicit PaperPolicy(const Settings& settings) : settings_(settings) {}
-  PaperPolicy(const Settings& settings, Capacity home, Capacity spare)
-      : settings_(settings), limits_(std::in_place, settings_, std::move(home), std::move(spare)) {}
+  explicit PaperPolicy(const Settings& settings)
+      : OverloadController(settings.declared_rates), settings_(settings), limits_(settings_) {}
 
   /// The data rate management module triggers a prediction.
   RoutingOrders rates_changed(Seconds now, std::span<const StreamReport> streams) override {
@@ -32,9 +28,10 @@ class PaperPolicy final : public OverloadController {
       if (layout_.streams_on(server).empty()) continue;
       Prediction prediction = predict(layout_.demands_on(server), settings_.store(server));
       std::string reason = prediction.reason();
-      if (prediction.overloaded && limits_ && use_of(server).highest() <= act_above) {
+      if (prediction.overloaded && settings_.confirm_by_limits &&
+          use_on(server).highest() <= act_above) {
         prediction.overloaded = false;
-        reason += ", but the streams need just " + use_of(server).readable_highest() + " limit";
+        reason += ", but the streams need just " + use_on(server).readable_highest() + " limit";
       }
       note_if_new(prediction, reason, server, journal);
       if (prediction.overloaded) {
@@ -65,9 +62,9 @@ class PaperPolicy final : public OverloadController {
 
  private:
   /// By `limits_`, over the streams on a server.
-  [[nodiscard]] Use use_of(int server) const {
-    const std::vector<Use> all = limits_->of_streams(layout_);
-    std::vector<Use> own;
+  [[nodiscard]] Utilization use_on(int server) const {
+    const std::vector<Utilization> all = limits_.of_streams(layout_);
+    std::vector<Utilization> own;
     for (const std::size_t i : layout_.streams_on(server)) own.push_back(all[i]);
     return highest_of(own);
   }
@@ -78,9 +75,9 @@ class PaperPolicy final : public OverloadController {
     const std::vector<int> wanted = std::exchange(layout_.servers, before);
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       if (wanted[i] == before[i]) continue;
-      const double at_origin = limits_->of_streams(layout_)[i].highest();
+      const double at_origin = limits_.of_streams(layout_)[i].highest();
       layout_.servers[i] = wanted[i];
-      const double at_destination = limits_->of_streams(layout_)[i].highest();
+      const double at_destination = limits_.of_streams(layout_)[i].highest();
       if (at_destination > act_above && at_destination >= at_origin) layout_.servers[i] = before[i];
     }
     return layout_.servers != wanted;
@@ -101,11 +98,12 @@ class PaperPolicy final : public OverloadController {
   void handle_overload(int server, const std::string& why, bool drops_last, Journal& journal) {
     const Layout before = layout_;
     bool overloaded = !settings_.split || stream_split(layout_, server, settings_);
-    if (limits_ && !drops_last && use_of(server).ring <= act_above) overloaded = false;
+    if (settings_.confirm_by_limits && !drops_last && use_on(server).ring <= act_above)
+      overloaded = false;
     if (overloaded) {
       const std::vector<std::size_t> leaving = streams_to_redirect(layout_, server, settings_);
       overloaded = leaving.empty() || !resource_allocation(layout_, leaving, settings_).empty();
-      if (limits_ && undo_harmful_moves(before.servers)) overloaded = true;
+      if (settings_.confirm_by_limits && undo_harmful_moves(before.servers)) overloaded = true;
     }
 
     if (layout_.routes() != before.routes()) {
@@ -120,7 +118,7 @@ class PaperPolicy final : public OverloadController {
   }
 
   Settings settings_;
-  std::optional<Estimator> limits_;
+  Estimator limits_;
   Layout layout_;
   DropMonitor monitor_;
   // What has been said of each server already, so that it is not said every second.
@@ -133,11 +131,6 @@ class PaperPolicy final : public OverloadController {
 
 std::unique_ptr<OverloadController> paper_policy(const Settings& settings) {
   return std::make_unique<PaperPolicy>(settings);
-}
-
-std::unique_ptr<OverloadController> paper_policy(const Settings& settings, Capacity home,
-                                                 Capacity spare) {
-  return std::make_unique<PaperPolicy>(settings, std::move(home), std::move(spare));
 }
 
 }  // namespace spillway::arion

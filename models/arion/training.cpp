@@ -211,8 +211,8 @@ Limits fit_limits(std::span<const Measurement> runs, double sigma) {
 
 Rate highest_rate(const Limits& limits, const Measurement& run,
                   const std::optional<HostLimits>& hosts) {
-  const Capacity store{limits, hosts, run.replication_factor, run.placements};
-  return run.rate / store.use(run.demands()).highest();
+  const Store store{{.limits = limits, .hosts = hosts}, run.replication_factor, run.placements};
+  return run.rate / use_of(store, run.demands()).highest();
 }
 
 double misfit(std::span<const Measurement> runs, const Limits& limits,
@@ -229,15 +229,14 @@ std::pair<Limits, HostLimits> fit_with_hosts(std::span<const Measurement> runs, 
   using Terms = Eigen::Array<double, std::tuple_size_v<EachLimit<double>>, 4>;
   // With a second for each message, a share is the rate that passes through its limit.
   const ServiceTime second{seconds(1)};
+  const Model unit_times{.limits = Limits{second, second, second},
+                         .hosts = HostLimits{second, second, second, clients, nodes}};
   std::vector<Terms> terms;
   Terms largest = Terms::Zero();
   for (const Measurement& run : runs) {
-    const Capacity store{{second, second, second},
-                         HostLimits{second, second, second, clients, nodes},
-                         run.replication_factor,
-                         run.placements};
+    const Store store{unit_times, run.replication_factor, run.placements};
     Eigen::Array<double, Terms::RowsAtCompileTime, 1> flows = decltype(flows)::Zero();
-    for (const auto& one : store.shares(run.demands(), indices(run.streams))) {
+    for (const auto& one : shares_of(store, run.demands(), indices(run.streams))) {
       flows = flows.max(decltype(flows)::Map(one.data()));
     }
     terms.emplace_back(flows.matrix() * terms_of(run));

@@ -6,28 +6,29 @@
 
 namespace spillway::arion {
 
-Use use_of_unplaced(Capacity store, std::span<const Demand> demands) {
+Utilization use_of_unplaced(Store store, std::span<const Demand> demands) {
   constexpr std::size_t placements_drawn = 200;
-  if (!store.hosts) return store.use(demands);
+  if (!store.model.hosts) return use_of(store, demands);
 
   RandomStream random(1, "arion/placements");
   std::vector<std::string> nodes;
-  while (std::ssize(nodes) < store.hosts->nodes) nodes.push_back(std::to_string(nodes.size()));
+  while (std::ssize(nodes) < store.model.hosts->nodes)
+    nodes.push_back(std::to_string(nodes.size()));
   const auto copies = std::min<std::size_t>(store.replication_factor, nodes.size());
-  std::vector<Use> uses;
+  std::vector<Utilization> uses;
   while (uses.size() < placements_drawn) {
     store.placements.clear();
     for (std::size_t i = 0; i < demands.size(); ++i) {
       Placement& placement = store.placements.emplace_back();
-      placement.host = std::to_string(i % store.hosts->clients);
+      placement.host = std::to_string(i % store.model.hosts->clients);
       for (std::size_t copy = 0; copy < copies; ++copy) {
         std::swap(nodes[copy], nodes[copy + random.below(nodes.size() - copy)]);
         placement.replicas.push_back(nodes[copy]);
       }
     }
-    uses.push_back(store.use(demands));
+    uses.push_back(use_of(store, demands));
   }
-  std::ranges::sort(uses, {}, &Use::highest);
+  std::ranges::sort(uses, {}, &Utilization::highest);
   return uses[placements_drawn * 9 / 10];
 }
 

@@ -6,6 +6,6 @@ namespace spillway::arion {
 
 /// For streams whose rows may lie anywhere: the use that nine random placements in ten stay within.
 /// The streams are dealt in turn to the client hosts.
-[[nodiscard]] Use use_of_unplaced(Capacity store, std::span<const Demand> demands);
+[[nodiscard]] Utilization use_of_unplaced(Store store, std::span<const Demand> demands);
 
 }  // namespace spillway::arion

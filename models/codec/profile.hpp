@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "spillway/models/control/compression.hpp"
+#include "spillway/models/control/codec_reports.hpp"
 #include "spillway/models/core/units.hpp"
 
 namespace spillway::codec {

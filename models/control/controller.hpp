@@ -7,12 +7,13 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "spillway/models/control/compression.hpp"
-#include "spillway/models/control/overload.hpp"
-#include "spillway/models/control/placement.hpp"
+#include "spillway/models/control/codec_reports.hpp"
+#include "spillway/models/control/decision.hpp"
+#include "spillway/models/control/streams.hpp"
 
 namespace spillway::control {
 

@@ -13,9 +13,9 @@ struct AddedController {
   ControllerFactory make;
 };
 
-void add_controller(AddedController controller);
-/// For a process whose run only measures something, and must not be steered.
-void remove_added_controllers();
-[[nodiscard]] const std::vector<AddedController>& added_controllers();
+inline std::vector<AddedController>& added_controllers() {
+  static std::vector<AddedController> added;
+  return added;
+}
 
 }  // namespace spillway::control

@@ -1,7 +1,6 @@
 #include "spillway/models/disco/edge_model.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "spillway/models/codec/jpeg_name.hpp"
 

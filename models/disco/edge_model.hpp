@@ -31,7 +31,7 @@ class EdgeModel {
   /// The detector's recent record under the codec.
   [[nodiscard]] compression::Detections detections(const std::string& codec) const;
 
-  [[nodiscard]] std::string name() const { return edge_.from + " -> " + edge_.to; }
+  [[nodiscard]] std::string name() const { return edge_.from + " → " + edge_.to; }
 
  private:
   /// How the edge ran under one codec.

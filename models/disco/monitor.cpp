@@ -22,14 +22,16 @@ Monitor::Monitor(const Settings& settings, const Topology& topology,
       codecs_(settings.codecs),
       batches_per_report_(settings.batches_per_report),
       plan_{.edges = std::vector(topology.edges.size(), Choice{.codec = topology.codec})} {
-  codecs_.insert(codecs_.end(), {"none", topology.codec, settings.threshold.codec});
+  for (const std::string& codec : {std::string("none"), topology.codec, settings.threshold.codec}) {
+    if (std::ranges::count(codecs_, codec) == 0) codecs_.push_back(codec);
+  }
   for (const Edge& edge : topology.edges) {
     bunch_ = std::max<std::size_t>(bunch_, std::min(edge.receivers, batches_per_report_));
   }
 }
 
 std::vector<Decision> Monitor::start() {
-  Response response = controller_->start();
+  Response response = controller_ ? controller_->start() : Response();
   apply(response.orders);
   return std::move(response.decisions);
 }
@@ -52,7 +54,7 @@ Monitor::Outcome Monitor::receive(Seconds now, const TaskCounts& task) {
 
   report_.time = now;
   report_.duration = clock - *opened_;
-  Response response = controller_->on_report(report_);
+  Response response = controller_ ? controller_->on_report(report_) : Response();
   Outcome outcome{.decisions = std::move(response.decisions), .report = std::move(report_)};
   open_report(clock);
   if (apply(response.orders)) outcome.plan = plan_;
@@ -60,7 +62,7 @@ Monitor::Outcome Monitor::receive(Seconds now, const TaskCounts& task) {
 }
 
 std::string Monitor::chosen() const {
-  return controller_->chosen().value_or(describe(plan_.edges));
+  return (controller_ ? controller_->chosen() : std::nullopt).value_or(describe(plan_.edges));
 }
 
 bool Monitor::apply(const std::vector<Order>& orders) {

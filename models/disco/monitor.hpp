@@ -41,6 +41,7 @@ class Monitor {
 
   /// Runs the policy that the settings name.
   Monitor(const compression::Settings& settings, const compression::Topology& topology);
+  /// With no `controller`, it only forms reports and plans, for a caller that asks several.
   Monitor(const compression::Settings& settings, const compression::Topology& topology,
           std::unique_ptr<compression::Controller> controller);
 
@@ -49,9 +50,11 @@ class Monitor {
   [[nodiscard]] Outcome receive(Seconds now, const TaskCounts& task);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  /// For `disco.codec` and `disco.profilings` in the summary.
+  [[nodiscard]] const std::vector<std::string>& codecs() const { return codecs_; }
+  /// To tell it of the sources' backlog.
+  [[nodiscard]] compression::Controller& controller() { return *controller_; }
   [[nodiscard]] std::string chosen() const;
-  [[nodiscard]] int profilings() const { return controller_->profilings(); }
+  [[nodiscard]] int profilings() const { return controller_ ? controller_->profilings() : 0; }
 
   /// Carries out orders from any source. Returns whether the plan changed.
   bool apply(const std::vector<compression::Order>& orders);

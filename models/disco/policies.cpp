@@ -6,8 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "spillway/models/disco/adaptive.hpp"
-#include "spillway/models/disco/paper.hpp"
+#include "spillway/models/disco/built_in.hpp"
 
 namespace spillway::disco {
 namespace {
@@ -44,14 +43,6 @@ std::unique_ptr<Controller> make_threshold(const Settings& settings, const Topol
   const auto& [codec, above] = settings.threshold;
   return std::make_unique<StandingOrder>(
       settings.threshold, fmt::format("{} for every tuple above {}", codec, readable(above)));
-}
-
-std::unique_ptr<Controller> make_paper(const Settings& settings, const Topology& /*topology*/) {
-  return std::make_unique<PaperPolicy>(settings);
-}
-
-std::unique_ptr<Controller> make_adaptive(const Settings& settings, const Topology& topology) {
-  return std::make_unique<AdaptivePolicy>(settings, topology);
 }
 
 std::map<std::string, ControllerFactory>& factories() {

@@ -8,19 +8,16 @@
 //
 // C++ objects cross the boundary, so build it with the same standard library as Spillway.
 
-#include <functional>
 #include <memory>
-#include <stdexcept>
 #include <string>
 
 #include "spillway/models/codec/kernel.hpp"
 #include "spillway/models/control/compression.hpp"
-#include "spillway/models/control/controller.hpp"
 
 namespace spillway::plugin {
 
-/// Rises when these headers gain something. Spillway loads plugins of this and any earlier version.
-inline constexpr int interface_version = 2;
+/// Rises with any change to the types of these headers. Spillway loads only this version.
+inline constexpr int interface_version = 3;
 
 /// A name is new, starts with a lower-case letter, and goes on with those, digits, "-" or "_".
 class Registry {
@@ -32,9 +29,7 @@ class Registry {
   /// A value for `controllers.disco.policy`.
   virtual void add_policy(const std::string& name, compression::ControllerFactory factory) = 0;
   /// It steers every run of a command that loads the plugin, beside the scenario's controllers.
-  virtual void add_controller(const std::string& name, const control::ControllerFactory& /*make*/) {
-    throw std::logic_error("this registry takes no controller such as " + name);
-  }
+  virtual void add_controller(const std::string& name, control::ControllerFactory factory) = 0;
 };
 
 }  // namespace spillway::plugin

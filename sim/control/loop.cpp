@@ -29,7 +29,7 @@ void count_into(AddedResults& activity, const Orders& orders) {
 Loop::Loop(Engine& engine, const Scenario& scenario, Log log)
     : engine_(engine), calendar_(engine.calendar()), scenario_(scenario), log_(std::move(log)) {}
 
-void Loop::add(std::string name, std::unique_ptr<Controller> controller) {
+void Loop::add(std::string name, std::shared_ptr<Controller> controller) {
   if (!controller) throw std::runtime_error(fmt::format("\"{}\" made no controller", name));
   activity_.push_back({name});
   members_.push_back({std::move(name), std::move(controller)});

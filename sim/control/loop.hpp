@@ -36,7 +36,7 @@ class Loop {
 
   void add(Port& port) { ports_.push_back(&port); }
   /// Controllers step in the order added, so the later of two orders for one thing stands.
-  void add(std::string name, std::unique_ptr<Controller> controller);
+  void add(std::string name, std::shared_ptr<Controller> controller);
 
   /// Orders given at the start are part of the deployment, and hold at once.
   void start();
@@ -53,7 +53,7 @@ class Loop {
  private:
   struct Member {
     std::string name;
-    std::unique_ptr<Controller> controller;
+    std::shared_ptr<Controller> controller;
   };
 
   [[nodiscard]] Seconds delay() const;

@@ -12,13 +12,6 @@ namespace {
 // About what the numbers in a TaskCounts or a Plan take.
 constexpr Bytes message_size{128};
 
-/// Leaves the monitor only to form reports. The policy hears them through the loop.
-class NoPolicy final : public compression::Controller {
- public:
-  compression::Response start() override { return {}; }
-  compression::Response on_report(const compression::Report& /*report*/) override { return {}; }
-};
-
 compression::Detections detections_in(const storm::Parcel& batch) {
   compression::Detections detections;
   for (const storm::Tuple& tuple : batch.tuples) {
@@ -41,6 +34,9 @@ compression::Topology as_submitted(const storm::Cluster& cluster) {
     const auto& to = topology.components[edge.to];
     submitted.edges.push_back({from.name, to.name, from.parallelism, to.parallelism});
   }
+  for (const SpoutSpec& spout : cluster.spec().spouts) {
+    submitted.spouts.push_back({.name = spout.name, .closed_loop = !spout.load.rate});
+  }
   return submitted;
 }
 
@@ -51,13 +47,8 @@ MonitorLink::MonitorLink(storm::Cluster& cluster, Loop& loop, const compression:
       loop_(loop),
       ledger_(ledger),
       nimbus_(cluster.nimbus() != nullptr ? *cluster.nimbus() : *cluster.hosts().front()),
-      codecs_(settings.codecs),
       weight_(settings.weight),
-      monitor_(settings, as_submitted(cluster), std::make_unique<NoPolicy>()) {
-  for (const std::string& codec :
-       {std::string("none"), cluster.spec().codec, settings.threshold.codec}) {
-    if (std::ranges::count(codecs_, codec) == 0) codecs_.push_back(codec);
-  }
+      monitor_(settings, as_submitted(cluster), /*controller=*/nullptr) {
   for (storm::Worker& worker : cluster.workers()) worker.adopt(monitor_.plan());
   cluster.set_observer(*this);
 }
@@ -115,7 +106,7 @@ void MonitorLink::receive(const disco::TaskCounts& counts) {
 }
 
 void MonitorLink::describe(Setup& setup) const {
-  setup.codecs = codecs_;
+  setup.codecs = monitor_.codecs();
   setup.edges = as_submitted(cluster_).edges;
 }
 

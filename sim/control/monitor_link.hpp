@@ -43,7 +43,6 @@ class MonitorLink final : public Port, public storm::Observer {
   Loop& loop_;
   const Ledger& ledger_;
   Host& nimbus_;
-  std::vector<std::string> codecs_;
   double weight_;
   disco::Monitor monitor_;
   disco::RoundAccount rounds_;

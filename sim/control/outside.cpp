@@ -29,16 +29,13 @@ void attach_outside(const std::string& command) {
   if (trimmed(command).empty()) throw BadInput({.key = "--controller"}, "needs a command");
   from_command_line.identity += command_identity(command);
   from_command_line.flags.push_back("--controller=" + command);
-  add_controller({command, [command] { return std::make_unique<OutsideController>(command); }});
+  added_controllers().push_back(
+      {command, [command] { return std::make_unique<OutsideController>(command); }});
 }
 
 void set_outside_timeout(const std::string& time) {
-  try {
-    from_command_line.timeout = parse<Seconds>(time);
-    if (from_command_line.timeout <= Seconds()) throw BadValue("must be above zero");
-  } catch (const BadValue& fault) {
-    throw BadInput({.key = "--controller-timeout"}, fault.what());
-  }
+  from_command_line.timeout =
+      read_at({.key = "--controller-timeout"}, [&] { return parse_positive<Seconds>(time); });
   from_command_line.flags.push_back("--controller-timeout=" + time);
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "spillway/models/control/placement.hpp"
+#include "spillway/models/control/streams.hpp"
 #include "spillway/sim/scenario/scenario.hpp"
 
 namespace spillway::control {

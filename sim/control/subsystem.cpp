@@ -4,11 +4,8 @@
 #include <iterator>
 #include <utility>
 
-#include "spillway/models/arion/adapter.hpp"
-#include "spillway/models/arion/adaptive_policy.hpp"
-#include "spillway/models/arion/paper_policy.hpp"
+#include "spillway/models/arion/policies.hpp"
 #include "spillway/models/control/registry.hpp"
-#include "spillway/models/disco/adapter.hpp"
 #include "spillway/models/disco/policies.hpp"
 #include "spillway/sim/clients/subsystem.hpp"
 #include "spillway/sim/control/placements.hpp"
@@ -17,35 +14,24 @@
 namespace spillway::control {
 namespace {
 
-arion::Capacity capacity_of(const arion::TrainedModel& model, int replicas, int nodes,
-                            std::vector<Placement> placed) {
-  arion::Capacity store{model.limits.value(), model.hosts, replicas, std::move(placed)};
-  if (store.hosts) store.hosts->nodes = nodes;
-  return store;
-}
-
 std::unique_ptr<Controller> make_arion(const Scenario& scenario, int spare_servers) {
   const ArionSpec& spec = *scenario.arion;
   const int replicas = scenario.copies_of_a_row();
-  const arion::Settings settings{
-      .home = {spec.model.without_hosts(), replicas},
-      .spare = {spec.spare_model.without_hosts(), std::min(replicas, spec.spare_ring)},
-      .idle_servers = spare_servers,
-      .split = spec.split,
-      .release_after = spec.release_after};
-  const bool paper = spec.policy == ArionSpec::Policy::paper;
-  if (paper && !(spec.own_model && spec.spare_model.limits)) {
-    return std::make_unique<arion::Adapter>(arion::paper_policy(settings), spec.declared_rates);
-  }
-  const auto nodes = static_cast<int>(scenario.platform.hosts_in(scenario.cassandra->hosts).size());
-  arion::Capacity home = capacity_of(spec.model, replicas, nodes, placements(scenario));
-  arion::Capacity spare = capacity_of(spec.spare_model, settings.spare.replication_factor,
-                                      spec.spare_ring, home.placements);
-  for (Placement& placement : spare.placements) placement.replicas.clear();
-  return std::make_unique<arion::Adapter>(
-      paper ? arion::paper_policy(settings, std::move(home), std::move(spare))
-            : arion::adaptive_policy(settings, std::move(home), std::move(spare)),
-      spec.declared_rates);
+  arion::Settings settings{.home = {spec.model, replicas, placements(scenario)},
+                           .spare = {spec.spare_model, std::min(replicas, spec.spare_ring)},
+                           .idle_servers = spare_servers,
+                           .split = spec.split,
+                           .release_after = spec.release_after,
+                           .confirm_by_limits = spec.own_model && spec.spare_model.limits,
+                           .declared_rates = spec.declared_rates};
+  for (const Placement& at_home : settings.home.placements)
+    settings.spare.placements.push_back({.host = at_home.host});
+  // A model may have been trained on a store of another size.
+  if (auto& hosts = settings.home.model.hosts)
+    hosts->nodes = static_cast<int>(scenario.platform.hosts_in(scenario.cassandra->hosts).size());
+  if (auto& hosts = settings.spare.model.hosts) hosts->nodes = spec.spare_ring;
+  return spec.policy == ArionSpec::Policy::paper ? arion::paper_policy(settings)
+                                                 : arion::adaptive_policy(settings);
 }
 
 rivals::Rebalancing rebalancing_in(const Scenario& scenario) {
@@ -70,17 +56,6 @@ rivals::Rebalancing rebalancing_in(const Scenario& scenario) {
     }
   }
   return terms;
-}
-
-/// The spouts whose backlog DIsCO watches. With `rate: max` there is always more to do.
-std::vector<std::string> spouts_for_disco(const Scenario& scenario) {
-  std::vector<std::string> names;
-  if (!scenario.disco || scenario.disco->policy != "adaptive") return names;
-  for (const SpoutSpec& spout : scenario.storm->spouts) {
-    if (!spout.load.rate) return {};
-    names.push_back(spout.name);
-  }
-  return names;
 }
 
 }  // namespace
@@ -109,14 +84,14 @@ void Subsystem::add_ports() {
     if (storm_ != nullptr) middleware_->govern(*storm_);
   }
   const bool reads_all = scenario_.control.any();
-  if (reads_all || !spouts_for_disco(scenario_).empty()) loop_.add(sources_.emplace(run_.ledger));
+  if (reads_all || link_) loop_.add(sources_.emplace(run_.ledger));
   if (reads_all && storm_ != nullptr) loop_.add(topology_.emplace(*storm_));
 }
 
 void Subsystem::add_controllers() {
   if (link_) {
     disco_ = disco::make_controller(*scenario_.disco, as_submitted(*storm_));
-    loop_.add("disco", std::make_unique<disco::Adapter>(*disco_, spouts_for_disco(scenario_)));
+    loop_.add("disco", disco_);
   }
   if (middleware_ && scenario_.arion && scenario_.arion->policy != ArionSpec::Policy::fixed) {
     loop_.add("arion", make_arion(scenario_, middleware_->spare_servers()));

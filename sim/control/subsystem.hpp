@@ -28,7 +28,7 @@ class Subsystem final : public spillway::Subsystem {
   Wiring& run_;
   storm::Cluster* storm_ = nullptr;
   const Scenario& scenario_;
-  std::unique_ptr<compression::Controller> disco_;
+  std::shared_ptr<compression::Controller> disco_;
   Loop loop_;
   std::optional<MonitorLink> link_;
   std::optional<Middleware> middleware_;

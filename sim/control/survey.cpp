@@ -202,7 +202,7 @@ arion::ServiceTime line_through(Bytes small, Seconds at_small, Bytes large, Seco
 
 /// Eq. 1 cannot follow a store over a wide range, so it is fitted to the rates that the limits give
 /// for up to twice the scenario's streams, which is each of them split.
-arion::Regression regression_for(const arion::TrainedModel& model, int streams,
+arion::Regression regression_for(const arion::Model& model, int streams,
                                  const std::vector<Bytes>& sizes, int copies) {
   constexpr int most_counts = 16;
   const int most = 2 * std::max(streams, 2);
@@ -219,8 +219,8 @@ arion::Regression regression_for(const arion::TrainedModel& model, int streams,
 
 }  // namespace
 
-arion::TrainedModel survey_store(const ArionSurvey& survey, const std::vector<std::string>& nodes,
-                                 const Throughput& throughput) {
+arion::Model survey_store(const ArionSurvey& survey, const std::vector<std::string>& nodes,
+                          const Throughput& throughput) {
   const Surveyor surveyor(survey, nodes, throughput);
   std::vector<Bytes> sizes{survey.largest};
   if (survey.largest > survey.smallest * same_rate) sizes.push_back(survey.smallest);
@@ -230,7 +230,7 @@ arion::TrainedModel survey_store(const ArionSurvey& survey, const std::vector<st
     return line_through(sizes.back(), small.*limit, sizes.front(), large.*limit);
   };
 
-  arion::TrainedModel model;
+  arion::Model model;
   model.limits = {line(&Times::stream), line(&Times::partition), line(&Times::ring)};
   if (small.client_host + large.client_host + small.node + large.node > Seconds()) {
     model.hosts = {.client = line(&Times::client_host),

@@ -14,8 +14,8 @@ using Throughput = std::function<Rate(const Scenario&)>;
 /// Arion's model of a store on `nodes`, for the survey's rows and clients at the ring's own
 /// replication and consistency. Each limit is measured alone, by a few thousand writes that are
 /// sent as fast as they are accepted.
-[[nodiscard]] arion::TrainedModel survey_store(const ArionSurvey& survey,
-                                               const std::vector<std::string>& nodes,
-                                               const Throughput& throughput);
+[[nodiscard]] arion::Model survey_store(const ArionSurvey& survey,
+                                        const std::vector<std::string>& nodes,
+                                        const Throughput& throughput);
 
 }  // namespace spillway::control

@@ -1,6 +1,5 @@
 #include "spillway/sim/control/topology_port.hpp"
 
-#include <algorithm>
 #include <numeric>
 #include <utility>
 

@@ -17,14 +17,14 @@ namespace {
 
 Rate unsteered_throughput(const Scenario& scenario) {
   const ChildOutcome outcome = in_child_process([&] {
-    control::remove_added_controllers();
+    control::added_controllers().clear();
     return fmt::to_string(simulate_in_this_process(scenario).summary.throughput.value());
   });
   if (!outcome.succeeded) throw RunFailed("training Arion's model failed: " + outcome.text);
   return Rate(std::stod(outcome.text));
 }
 
-arion::TrainedModel own_model(const ArionSurvey& survey, const std::vector<std::string>& nodes) {
+arion::Model own_model(const ArionSurvey& survey, const std::vector<std::string>& nodes) {
   const std::string hosts = fmt::to_string(fmt::join(nodes, ", "));
   const std::string identity = content_hash(
       fmt::format("{} {} {} {} {} {} {} {} {} {}", build_id(), survey.fingerprint, hosts,

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "spillway/models/arion/capacity.hpp"
+#include "spillway/models/arion/model.hpp"
 
 namespace spillway {
 
@@ -30,8 +30,8 @@ struct ArionSpec {
   enum class Policy { paper, adaptive, fixed };
 
   Policy policy = Policy::paper;
-  arion::TrainedModel model;
-  arion::TrainedModel spare_model;
+  arion::Model model;
+  arion::Model spare_model;
   bool own_model = false;  ///< Whether a run starts by training `model`, from `survey`.
   bool own_spare_model = false;
   ArionSurvey survey;

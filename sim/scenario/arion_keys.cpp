@@ -14,7 +14,7 @@ using Policy = ArionSpec::Policy;
 
 /// The form of a model that `policy` can use.
 auto model_for(Policy policy) {
-  return [policy](Field& field, arion::TrainedModel& model) {
+  return [policy](Field& field, arion::Model& model) {
     field.describe(Shape::Kind::text, "a shipped model, a file");
     if (!field.given()) return;
     const std::filesystem::path beside = std::filesystem::path(field.node().where().file);
@@ -61,11 +61,11 @@ void declare_arion(Keys& keys, ArionSpec& arion) {
       "`paper` is Arion as published. `fixed` leaves the streams and spares to `--controller`.",
       one_of<Policy>(
           {{"paper", Policy::paper}, {"adaptive", Policy::adaptive}, {"fixed", Policy::fixed}}));
-  std::optional<arion::TrainedModel> model;
+  std::optional<arion::Model> model;
   keys.optional("model", model, "The ring's capacity, from `spillway arion train`.",
                 model_for(arion.policy))
       .by_default("one trained on this ring; with `costs: arion-testbed`, the paper's");
-  arion.model = model.value_or(arion::TrainedModel());
+  arion.model = model.value_or(arion::Model());
   arion.own_model = !model;
 
   keys.optional("split", arion.split, "Whether it may split streams.");
@@ -82,11 +82,11 @@ void declare_arion(Keys& keys, ArionSpec& arion) {
       .by_default("the replication factor");
   arion.spare_ring = spare_ring.value_or(1);
   arion.keeps_every_copy = !spare_ring;
-  std::optional<arion::TrainedModel> spare_model;
+  std::optional<arion::Model> spare_model;
   keys.optional("spare_model", spare_model, "The capacity of an additional server.",
                 model_for(arion.policy))
       .by_default("one trained on such a server; with `costs: arion-testbed`, `model`");
-  arion.spare_model = spare_model.value_or(arion::TrainedModel());
+  arion.spare_model = spare_model.value_or(arion::Model());
   arion.own_spare_model = !spare_model;
   keys.optional("startup", arion.startup, "How long an additional server takes to start.");
   keys.optional("release_after", arion.release_after,

@@ -63,12 +63,12 @@ std::filesystem::path find_arion_model(const std::string& name,
   return file_or_shipped(name, beside, "platforms/arion");
 }
 
-arion::TrainedModel read_arion_model(const std::filesystem::path& file) {
+arion::Model read_arion_model(const std::filesystem::path& file) {
   return parse_arion_model(read_yaml_text(file), file);
 }
 
-arion::TrainedModel parse_arion_model(const std::string& text, const std::filesystem::path& file) {
-  arion::TrainedModel model;
+arion::Model parse_arion_model(const std::string& text, const std::filesystem::path& file) {
+  arion::Model model;
   std::string trained_on;
   read_document(parse_yaml(text, file), [&](Keys& keys) {
     keys.format_version();
@@ -84,13 +84,13 @@ void check_may_write_arion_model(const std::filesystem::path& file) {
   check_replaceable(file, model_heading);
 }
 
-void write_arion_model(const std::filesystem::path& file, const arion::TrainedModel& model,
+void write_arion_model(const std::filesystem::path& file, const arion::Model& model,
                        const std::string& trained_on) {
   check_may_write_arion_model(file);
   write_atomically(file, arion_model_text(model, trained_on));
 }
 
-std::string arion_model_text(const arion::TrainedModel& model, const std::string& trained_on) {
+std::string arion_model_text(const arion::Model& model, const std::string& trained_on) {
   const arion::Regression& fit = model.regression;
   Node root = Node::map();
   root.set("version", Node::scalar("1"));

@@ -2,6 +2,7 @@
 
 #include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/table_keys.hpp"
+#include "spillway/sim/scenario/upgrade.hpp"
 
 namespace spillway {
 namespace {
@@ -68,9 +69,7 @@ void declare_cassandra_costs(Keys& keys, Spec& spec) {
   keys.optional("memtable_row_overhead", costs.memtable_row_overhead,
                 "Further memory for each row in a memtable.");
   declare_process_costs(keys, costs);
-  keys.optional("coordinators", spec.coordinators,
-                "The default of `cassandra.coordinators`, for a profile whose fit depends on it.");
-  keys.field().resolved.erase("coordinators");
+  upgrade_coordinators(keys, spec);
 }
 
 void version(Field& field, cassandra::Release& release) {

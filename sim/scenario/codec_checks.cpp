@@ -41,33 +41,33 @@ std::vector<Payload> payloads_on(const StormSpec& spec, const InputSpec& input) 
   return payloads;
 }
 
-void check_codecs(const Keys& keys, const StormSpec& spec, bool stored) {
-  if (!keys.field().reading().sound(keys.field().path())) return;
-  const auto refuse = [&](const std::string& key, const std::string& codec, Node& resolved) {
-    const std::string cause = fmt::format(
-        "has no effect, as nothing says what {} does to the payload; calibrate the payload with "
-        "it, or give a `size` a `like`, such as `like: short-messages`",
-        codec);
-    if (!stored) return keys.error(key, cause);
-    keys.warn(key, cause);
-    resolved.set("codec", Node::scalar("none"));
-  };
+std::vector<IdleCodec> idle_codecs(const Keys& keys, StormSpec& spec) {
+  if (!keys.field().reading().sound(keys.field().path())) return {};
+  std::vector<IdleCodec> idle;
   Node& resolved = keys.field().resolved;
   bool default_acts = spec.codec == "none";
   bool default_used = false;
-  for (const BoltSpec& bolt : spec.bolts) {
+  for (BoltSpec& bolt : spec.bolts) {
     for (std::size_t i = 0; i < bolt.inputs.size(); ++i) {
-      const InputSpec& input = bolt.inputs[i];
+      InputSpec& input = bolt.inputs[i];
       if (!input.codec) {
         default_used = true;
         default_acts = default_acts || codec_acts_on(spec, input, spec.codec);
       } else if (*input.codec != "none" && !codec_acts_on(spec, input, *input.codec)) {
-        refuse(fmt::format("bolts.{}.inputs[{}].codec", bolt.name, i), *input.codec,
-               resolved.find("bolts")->find(bolt.name)->find("inputs")->items[i]);
+        idle.push_back({fmt::format("bolts.{}.inputs[{}].codec", bolt.name, i), &*input.codec,
+                        &resolved.find("bolts")->find(bolt.name)->find("inputs")->items[i]});
       }
     }
   }
-  if (default_used && !default_acts) refuse("codec", spec.codec, resolved);
+  if (default_used && !default_acts) idle.push_back({"codec", &spec.codec, &resolved});
+  return idle;
+}
+
+std::string IdleCodec::cause() const {
+  return fmt::format(
+      "has no effect, as nothing says what {} does to the payload; calibrate the payload with "
+      "it, or give a `size` a `like`, such as `like: short-messages`",
+      *codec);
 }
 
 }  // namespace spillway

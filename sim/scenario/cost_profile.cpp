@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
@@ -21,12 +20,6 @@ namespace fs = std::filesystem;
 constexpr int longest_chain = 16;
 
 constexpr std::string_view no_profile = "in no profile";
-
-/// Costs that were fitted without these mechanisms already pay for them.
-constexpr auto absorbed_by_a_fit = std::to_array<std::string_view>(
-    {"gc_cpu", "gc_cpu_per_byte", "gc_old_cpu_per_byte", "cpu_cv", "handover_cpu",
-     "client_handover_cpu", "spin_cores", "poll_cpu", "bolt_park_period", "bolt_sleep",
-     "transfer_sleep"});
 
 /// A profile and those that it extends, laid over each other.
 class Layers {
@@ -81,11 +74,9 @@ class Layers {
       throw BadValue(fmt::format("has more costs than the limit of {}", limits::costs));
     const Node* base = profile.find("extends");
     add(base != nullptr ? *base : default_base, depth + 1);
-    if (base == nullptr && profile.find("fitted_over") != nullptr) {
-      for (const std::string_view key : absorbed_by_a_fit) {
-        values.erase(std::string(key));
-        provenance.erase(std::string(key));
-      }
+    for (const std::string& key : absorbed_by(profile)) {
+      values.erase(key);
+      provenance.erase(key);
     }
     for (const Node& item : profile.items) {
       if (item.key == "fitted_over") {

@@ -93,11 +93,7 @@ std::filesystem::path Loading::depend_on(const std::filesystem::path& file) {
 }
 
 std::filesystem::path find_scenario(const std::string& file_or_name) {
-  try {
-    return file_or_shipped(file_or_name, "", "scenarios");
-  } catch (const BadValue& fault) {
-    throw BadInput({}, fault.what());
-  }
+  return read_at({}, [&] { return file_or_shipped(file_or_name, "", "scenarios"); });
 }
 
 LoadedScenario load_scenario(const std::string& file_or_name,

@@ -39,9 +39,15 @@ void check_events(Reading& reading, Scenario& scenario);
 void declare_controllers(Keys& keys, Scenario& scenario);
 void check_controllers(Reading& reading, Scenario& scenario);
 
-/// Refuses a codec that was never measured on what it would compress. A `stored` scenario runs
-/// without it, as it always did.
-void check_codecs(const Keys& keys, const StormSpec& spec, bool stored);
+/// A codec that was never measured on what it would compress.
+struct IdleCodec {
+  std::string key;  ///< Within `storm`.
+  std::string* codec;
+  Node* resolved;  ///< The section that names it.
+
+  [[nodiscard]] std::string cause() const;
+};
+[[nodiscard]] std::vector<IdleCodec> idle_codecs(const Keys& keys, StormSpec& spec);
 /// Every payload that an input of a bolt can carry.
 [[nodiscard]] std::vector<Payload> payloads_on(const StormSpec& spec, const InputSpec& input);
 

@@ -238,8 +238,8 @@ void declare_storm(Keys& keys, StormSpec& storm) {
   keys.optional("bolts", storm.bolts, "The operators.", named(section(declare_bolt)));
   order_by_flow(storm);
   check_windows(keys, storm);
-  check_codecs(keys, storm,
-               keys.field().given() && resolved_by_an_old_release(keys.field().node()));
+  upgrade_codecs(keys, storm);
+  for (const IdleCodec& idle : idle_codecs(keys, storm)) keys.error(idle.key, idle.cause());
 }
 
 }  // namespace spillway

@@ -9,46 +9,11 @@ namespace {
 
 constexpr std::size_t most_uncertain_keys = 200;
 
-template <class Value>
-bool reads_as(const std::string& text) {
-  try {
-    std::ignore = parse<Value>(text);
-    return true;
-  } catch (const BadValue&) {
-    return false;
-  }
-}
-
-template <class... Kinds>
-bool share_a_kind(const std::string& first, const std::string& second) {
-  return ((reads_as<Kinds>(first) && reads_as<Kinds>(second)) || ...);
-}
-
-/// How many of `unit` the text stands for. Nothing if it is another kind of quantity.
-std::optional<double> counted_in(const std::string& unit, const std::string& text) {
-  const auto [number, own_unit] = split_unit(text);
-  if (own_unit == unit) return number;
-  const std::string one = "1" + unit;
-  const bool both_shares = std::string(own_unit) + unit == "%";
-  if (!both_shares && !share_a_kind<Seconds, Bytes, Rate, Bandwidth, SecondsPerByte>(text, one))
-    return std::nullopt;
-  return parse_any_quantity(text) / parse_any_quantity(one);
-}
-
 void read_ends(const Node& range, Uncertain& input) {
-  const std::size_t dots = range.text.find("..");
-  if (dots == std::string::npos || range.text.find_first_of(":.", dots + 2) == dots + 2 ||
-      range.text.find(':') != std::string::npos) {
-    throw BadValue("must be LOW..HIGH, as in 80us..400us");
-  }
-  const std::string high = range.text.substr(dots + 2);
-  std::string low = range.text.substr(0, dots);
-  input.high = split_unit(high).number;
-  input.unit = split_unit(high).unit;
-  if (split_unit(low).unit.empty()) low += input.unit;
-  const std::optional<double> lowest = counted_in(input.unit, low);
-  if (!lowest) throw BadValue(in_quotes(range.text) + " has ends of different kinds");
-  input.low = *lowest;
+  const ValueRange ends = parse_range(range.text);
+  input.low = ends.low;
+  input.high = ends.high;
+  input.unit = ends.unit;
   if (input.low < 0) throw BadValue(in_quotes(range.text) + " goes below zero");
   if (input.low > input.high) throw BadValue(in_quotes(range.text) + " runs backwards");
 }

@@ -8,6 +8,7 @@
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/units.hpp"
 #include "spillway/sim/scenario/cost_origin.hpp"
+#include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/settings.hpp"
 
 namespace spillway {
@@ -18,8 +19,6 @@ std::string text_under(const Node& section, std::string_view key) {
   return node == nullptr ? "" : node->text;
 }
 
-}  // namespace
-
 /// Releases up to 0.2 wrote out every cost, and had no `tcp_timeout`, which later ones always
 /// write. The file's `version` cannot tell, since it is 1 in all.
 bool resolved_by_an_old_release(const Node& storm) {
@@ -27,6 +26,8 @@ bool resolved_by_an_old_release(const Node& storm) {
          find_key(storm, "costs.tuple_cpu.origin") != nullptr &&
          storm.find("codec_threads") != nullptr && storm.find("tcp_timeout") == nullptr;
 }
+
+}  // namespace
 
 std::vector<Problem> upgrade_scenario(Node& scenario) {
   Node* storm = scenario.find("storm");
@@ -54,6 +55,32 @@ std::vector<Problem> upgrade_scenario(Node& scenario) {
     }
   }
   return warnings;
+}
+
+/// Releases up to 0.2 took a codec that does nothing.
+void upgrade_codecs(const Keys& keys, StormSpec& storm) {
+  if (!keys.field().given() || !resolved_by_an_old_release(keys.field().node())) return;
+  for (const IdleCodec& idle : idle_codecs(keys, storm)) {
+    keys.warn(idle.key, idle.cause());
+    *idle.codec = "none";
+    idle.resolved->set("codec", Node::scalar("none"));
+  }
+}
+
+/// Release 0.1 kept this key among the costs, as the profile `arion-testbed` still does. There it
+/// counts only if `cassandra.coordinators` is not given.
+void upgrade_coordinators(Keys& costs, CassandraSpec& ring) {
+  if (costs.field().shape() != nullptr) return;
+  costs.optional("coordinators", ring.coordinators, "");
+  costs.field().resolved.erase("coordinators");
+}
+
+/// Release 0.1 fitted costs without these mechanisms, so its costs already pay for them.
+std::vector<std::string> absorbed_by(const Node& profile) {
+  if (profile.find("extends") != nullptr || profile.find("fitted_over") == nullptr) return {};
+  return {"gc_cpu",           "gc_cpu_per_byte",     "gc_old_cpu_per_byte", "cpu_cv",
+          "handover_cpu",     "client_handover_cpu", "spin_cores",          "poll_cpu",
+          "bolt_park_period", "bolt_sleep",          "transfer_sleep"};
 }
 
 /// Releases up to 0.2 gave a fit's range only in words.

@@ -18,7 +18,7 @@ namespace {
 constexpr int case_count = 500;
 constexpr double most_loss = 0.005;
 
-bool predicts_well(const Testbed& testbed, const TrainedModel& model) {
+bool predicts_well(const Testbed& testbed, const Model& model) {
   std::vector<Workload> workloads(case_count);
   for (int i = 0; i < case_count; ++i) workloads[i] = draw_workload(i);
   const std::vector<Case> cases = judge_near_capacity(testbed, workloads, {.label = "Judging"});
@@ -41,7 +41,7 @@ bool predicts_well(const Testbed& testbed, const TrainedModel& model) {
   return adaptive.accuracy >= 0.95 && adaptive.false_negatives <= 0.02;
 }
 
-bool handles_well(const Testbed& testbed, const TrainedModel& model) {
+bool handles_well(const Testbed& testbed, const Model& model) {
   std::vector<Scenario> loads;
   for (const Workload& workload : table_iv()) {
     loads.push_back(testbed.scenario_for(workload));
@@ -49,7 +49,7 @@ bool handles_well(const Testbed& testbed, const TrainedModel& model) {
   }
   loads.push_back(load_scenario("arion/day").scenario);
 
-  const auto policy = [](ArionSpec::Policy kind, const TrainedModel& capacity) {
+  const auto policy = [](ArionSpec::Policy kind, const Model& capacity) {
     return ArionSpec{.policy = kind,
                      .model = capacity,
                      .spare_model = capacity,
@@ -93,7 +93,7 @@ int main(int count, char** words) {
     return 2;
   }
   const arion::Testbed testbed(load_scenario("arion/testbed").scenario);
-  const arion::TrainedModel model = read_arion_model(find_arion_model("arion-testbed"));
+  const arion::Model model = read_arion_model(find_arion_model("arion-testbed"));
   const bool predicts = part == "handling" || arion::predicts_well(testbed, model);
   const bool handles = part == "accuracy" || arion::handles_well(testbed, model);
   fmt::print("{}\n", predicts && handles ? "Every target is met." : "A target is missed.");

@@ -85,7 +85,7 @@ TEST_F(InstalledPackage, RunsTheExampleController) {
 TEST(Plugin, IsRefusedWithItsNameAndTheCause) {
   const ScratchFolder folder;
   folder.write("empty.cpp", "");
-  folder.write("old.cpp", "extern \"C\" int spillway_plugin_version() { return 0; }");
+  folder.write("old.cpp", "extern \"C\" int spillway_plugin_version() { return 2; }");
   folder.write("text.so", "not a library");
   const std::string there = fmt::format("cd '{}' && ", folder.path().string());
   ASSERT_EQ(run_shell(there + "c++ -shared -fPIC empty.cpp -o empty.so && "
@@ -95,7 +95,7 @@ TEST(Plugin, IsRefusedWithItsNameAndTheCause) {
   for (const auto& [library, cause] : {std::pair{"absent.so", "No such file"},
                                        {"text.so", "cannot load the plugin"},
                                        {"empty.so", "no SPILLWAY_PLUGIN block"},
-                                       {"old.so", "built for plugin interface 0"}}) {
+                                       {"old.so", "interface 2, and this is 3; rebuild it"}}) {
     const Finished finished = run_shell(there + "spillway check disco --plugin " + library);
     EXPECT_EQ(finished.status, 2);
     EXPECT_THAT(finished.err, AllOf(HasSubstr(library), HasSubstr(cause)));

@@ -80,12 +80,11 @@ Score score_paper(std::span<const Case> cases, const Regression& regression) {
   });
 }
 
-Score score_adaptive(std::span<const Case> cases, const Testbed& testbed, const TrainedModel& model,
+Score score_adaptive(std::span<const Case> cases, const Testbed& testbed, const Model& model,
                      double above) {
   return score(cases, [&](const Workload& workload) {
-    const Capacity ring{model.limits.value(), model.hosts, workload.replication_factor,
-                        testbed.placements(workload)};
-    return ring.use(workload.demands).highest() > above;
+    const Store ring{model, workload.replication_factor, testbed.placements(workload)};
+    return use_of(ring, workload.demands).highest() > above;
   });
 }
 

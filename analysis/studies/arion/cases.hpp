@@ -35,7 +35,7 @@ struct Score {
 [[nodiscard]] Score score_paper(std::span<const Case> cases, const Regression& regression);
 /// It predicts overload where a case needs more than `above` of a limit.
 [[nodiscard]] Score score_adaptive(std::span<const Case> cases, const Testbed& testbed,
-                                   const TrainedModel& model, double above = 1);
+                                   const Model& model, double above = 1);
 
 /// Table IV. The paper gives no size or replication factor: we take 100 B and 3, for which the
 /// streams that it splits are those above Eq. 1's rate.

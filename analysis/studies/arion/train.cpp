@@ -10,25 +10,6 @@
 #include "spillway/sim/run/simulate.hpp"
 
 namespace spillway::arion {
-namespace {
-
-constexpr std::size_t most_runs = 100'000;
-
-/// A bare number is in bytes or messages a second.
-template <class Value>
-Value parse_positive(const std::string& text) {
-  Value value{};
-  if constexpr (std::is_same_v<Value, int>) {
-    value = parse<int>(text);
-  } else {
-    const NumberAndUnit written = split_unit(text);
-    value = written.unit.empty() ? Value(written.number) : parse<Value>(text);
-  }
-  if (value <= Value{}) throw BadValue("must be above zero, not " + text);
-  return value;
-}
-
-}  // namespace
 
 std::vector<Measurement> cells(const std::vector<int>& streams, const std::vector<double>& sizes,
                                int highest_replication) {
@@ -71,23 +52,25 @@ std::vector<Measurement> measure(const Testbed& testbed, std::vector<Measurement
 }
 
 std::vector<Measurement> read_measurements(const std::filesystem::path& file) {
+  constexpr std::size_t most_runs = 100'000;
   const Csv table = Csv::read(file, {"streams", "size", "replication", "rate", "substreams"});
   if (table.rows() > most_runs) {
     throw BadInput(table.where_header(), "has more than " + readable_count(most_runs) + " runs");
   }
   std::vector<Measurement> runs(table.rows());
   std::vector<Problem> problems;
-  const auto read_column = [&]<class Value>(const std::string& name, Value Measurement::*field) {
+  const auto read_column = [&]<class Value>(const std::string& name, Value Measurement::*field,
+                                            const char* unit = "") {
     const std::optional<std::size_t> column = table.find(name);
     if (!column) return problems.push_back({table.where_header(), "has no column `" + name + "`"});
     table.each_row(*column, problems, [&](std::size_t row) {
-      runs[row].*field = parse_positive<Value>(table.value(row, *column));
+      runs[row].*field = parse_positive<Value>(table.value(row, *column), unit);
     });
   };
   read_column("streams", &Measurement::streams);
-  read_column("size", &Measurement::size);
+  read_column("size", &Measurement::size, "B");
   read_column("replication", &Measurement::replication_factor);
-  read_column("rate", &Measurement::rate);
+  read_column("rate", &Measurement::rate, "/s");
   if (table.find("substreams")) read_column("substreams", &Measurement::substreams);
   if (!problems.empty()) throw BadInput(std::move(problems));
   return runs;

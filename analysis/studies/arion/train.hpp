@@ -1,12 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <type_traits>
 #include <vector>
 
-#include "spillway/analysis/runner/runner.hpp"
+#include "spillway/analysis/runner/simulations.hpp"
 #include "spillway/analysis/studies/arion/testbed.hpp"
-#include "spillway/sim/run/simulate.hpp"
 
 namespace spillway::arion {
 
@@ -17,18 +15,6 @@ namespace spillway::arion {
 /// Table I's cells, less those with more replicas than `hosts`. Then one stream in 2 substreams,
 /// which gives σ, and in 8, which shows the limit of a row.
 [[nodiscard]] std::vector<Measurement> training_cells(int hosts);
-
-/// work(0) … work(count − 1), each in a process of its own. Throws RunFailed if any fails.
-template <class Work, class Result = std::invoke_result_t<Work, std::size_t>>
-[[nodiscard]] std::vector<Result> run_trials(std::size_t count, const Work& work,
-                                             const RunnerOptions& options) {
-  std::vector<Result> results(count);
-  run_each<Result>(count, work, options, [&](std::size_t index, Finished<Result> trial) {
-    if (!trial.ok()) throw RunFailed(trial.cause);
-    results[index] = std::move(trial.result);
-  });
-  return results;
-}
 
 /// Finds each cell's highest loss-free rate by simulation.
 [[nodiscard]] std::vector<Measurement> measure(const Testbed& testbed,
@@ -43,7 +29,7 @@ struct Training {
   /// Throws std::invalid_argument if the runs cannot determine a model.
   explicit Training(std::vector<Measurement> measured);
 
-  [[nodiscard]] TrainedModel model() const { return {{fit.regression, limits}, hosts}; }
+  [[nodiscard]] Model model() const { return {fit.regression, limits, hosts}; }
 
   std::vector<Measurement> runs;
   std::size_t regressed = 0;  ///< Eq. 1 is fitted to this many of the first runs.

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "spillway/analysis/studies/disco/reproduce.hpp"
-#include "spillway/models/codec/registry.hpp"
+#include "spillway/models/codec/jpeg_name.hpp"
 
 namespace spillway::reproduce {
 namespace {

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "spillway/analysis/runner/runner.hpp"
+#include "spillway/analysis/runner/simulations.hpp"
 #include "spillway/models/disco/policies.hpp"
 #include "spillway/models/disco/utility.hpp"
 #include "spillway/sim/run/simulate.hpp"
@@ -149,17 +147,10 @@ Scenario DiscoLab::fixed(Scenario scenario, const std::string& codec, double tup
 
 std::vector<DiscoRun> DiscoLab::run(const std::string& label,
                                     const std::vector<Scenario>& scenarios) const {
-  std::vector<DiscoRun> runs(scenarios.size());
-  run_each<Recording>(
-      scenarios.size(), [&](std::size_t index) { return simulate_and_record(scenarios[index]); },
-      {.jobs = jobs, .label = label},
-      [&](std::size_t index, const Finished<Recording>& outcome) {
-        if (!outcome.ok()) {
-          throw RunFailed(fmt::format("{}: a run of {} failed: {}", label, scenarios[index].name,
-                                      outcome.cause));
-        }
-        runs[index] = unpack(outcome.result);
-      });
+  const auto record = [&](std::size_t index) { return simulate_and_record(scenarios[index]); };
+  std::vector<DiscoRun> runs;
+  for (const Recording& each : run_trials(scenarios.size(), record, {.jobs = jobs, .label = label}))
+    runs.push_back(unpack(each));
   return runs;
 }
 

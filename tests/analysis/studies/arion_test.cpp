@@ -77,7 +77,8 @@ TEST(ArionTestbed, AModelWithHostLimitsIsReadAsItWasWritten) {
   const ServiceTime time{microseconds(3), SecondsPerByte(2e-9)};
   write_arion_model(
       folder.path() / "model.yaml",
-      {{.limits = Limits()}, HostLimits{.coordinator = time, .clients = 2, .nodes = 6}}, "nothing");
+      {.limits = Limits(), .hosts = HostLimits{.coordinator = time, .clients = 2, .nodes = 6}},
+      "nothing");
   const HostLimits hosts = read_arion_model(folder.path() / "model.yaml").hosts.value();
   EXPECT_NEAR(hosts.coordinator.of(Bytes(1000), 1).value(), 5e-6, 1e-12);
   EXPECT_EQ(hosts.clients, 2);

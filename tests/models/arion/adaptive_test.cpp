@@ -98,6 +98,21 @@ TEST(AdaptivePolicy, ChoosesTheSplitCountAndLeavesTheRestAlone) {
   EXPECT_THAT(bench.routes, ElementsAre(Route{0, 4}, Route{0, 1}));
 }
 
+TEST(AdaptivePolicy, MeasuresARateThatIsNotDeclared) {
+  const auto policy = adaptive_policy(round_numbers());
+  control::Orders orders;
+  for (const std::uint64_t second : {1, 2}) {
+    orders = policy->step({.measured_at = seconds(static_cast<double>(second)),
+                           .streams = {{.name = "a",
+                                        .rate = Rate(NAN),
+                                        .size = Bytes(100),
+                                        .last_due = 30'000 * second,
+                                        .last_stored = 30'000 * second}}});
+  }
+  ASSERT_EQ(orders.routes.size(), 1);
+  EXPECT_EQ(orders.routes[0].route, Bench(adaptive_policy(round_numbers()), {30'000}).routes[0]);
+}
+
 TEST(AdaptivePolicy, SaysWhenTheRowIsTheLimit) {
   Bench bench(adaptive_policy(round_numbers()), {45'000});
   bench.run(30, 1, 0.11);

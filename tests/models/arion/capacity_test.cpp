@@ -4,62 +4,65 @@
 #include <gtest/gtest.h>
 
 #include "fixtures.hpp"
-#include "spillway/models/arion/adaptive_policy.hpp"
 #include "spillway/models/arion/training.hpp"
 
 namespace spillway::arion {
 namespace {
 
 /// Four nodes that each carry 10,000/s, and nothing else that limits.
-Capacity four_nodes(int replication_factor, std::vector<Placement> placements) {
-  return {.hosts = HostLimits{.replica = {microseconds(100)}, .nodes = 4},
+Store four_nodes(int replication_factor, std::vector<Placement> placements) {
+  return {.model = {.limits = Limits(),
+                    .hosts = HostLimits{.replica = {microseconds(100)}, .nodes = 4}},
           .replication_factor = replication_factor,
           .placements = std::move(placements)};
 }
 
 TEST(Capacity, RowsThatShareANodeAddUp) {
   const auto demands = demands_at({6000, 6000});
-  EXPECT_NEAR(four_nodes(1, {{"", {"a"}}, {"", {"b"}}}).use(demands).ring, 0.6, 1e-9);
-  EXPECT_NEAR(four_nodes(1, {{"", {"a"}}, {"", {"a"}}}).use(demands).ring, 1.2, 1e-9);
+  EXPECT_NEAR(use_of(four_nodes(1, {{"", {"a"}}, {"", {"b"}}}), demands).ring, 0.6, 1e-9);
+  EXPECT_NEAR(use_of(four_nodes(1, {{"", {"a"}}, {"", {"a"}}}), demands).ring, 1.2, 1e-9);
 }
 
 TEST(Capacity, AnIdleReplicaAnswersForABusyOneUnlessThatOneCoordinates) {
-  Capacity ring = four_nodes(2, {{"", {"a", "b"}}, {"", {"a", "c"}}});
+  Store ring = four_nodes(2, {{"", {"a", "b"}}, {"", {"a", "c"}}});
   const auto demands = demands_at({6000, 6000});
-  EXPECT_NEAR(ring.use(demands).ring, 0.6, 1e-9);
-  std::swap(ring.hosts->replica, ring.hosts->coordinator);
-  EXPECT_NEAR(ring.use(demands).ring, 1.2, 1e-9);
+  EXPECT_NEAR(use_of(ring, demands).ring, 0.6, 1e-9);
+  std::swap(ring.model.hosts->replica, ring.model.hosts->coordinator);
+  EXPECT_NEAR(use_of(ring, demands).ring, 1.2, 1e-9);
 }
 
 TEST(Capacity, RowsOfUnknownPlaceSpreadEvenlyButOneRowStaysWhole) {
-  const Capacity ring = four_nodes(2, {});
-  EXPECT_NEAR(ring.use(demands_at({3000, 3000, 3000, 3000})).ring, 1.2 * 2 / 4, 1e-9);
+  const Store ring = four_nodes(2, {});
+  EXPECT_NEAR(use_of(ring, demands_at({3000, 3000, 3000, 3000})).ring, 1.2 * 2 / 4, 1e-9);
   std::vector<Demand> one = demands_at({12'000});
-  EXPECT_NEAR(ring.use(one).ring, 1.2, 1e-9);
+  EXPECT_NEAR(use_of(ring, one).ring, 1.2, 1e-9);
   one[0].one_row = false;
-  EXPECT_NEAR(ring.use(one).ring, 0.6, 1e-9);
+  EXPECT_NEAR(use_of(ring, one).ring, 0.6, 1e-9);
 }
 
 TEST(Capacity, AClientHostAlsoCarriesItsStreamsToOtherStores) {
-  const Capacity ring{.hosts = HostLimits{.client = {microseconds(100)}},
-                      .placements = {{"x"}, {"x"}, {"y"}}};
-  const Use first = ring.uses(demands_at({6000, 5000, 9000}), indices(1)).front();
+  const Store ring{
+      .model = {.limits = Limits(), .hosts = HostLimits{.client = {microseconds(100)}}},
+      .placements = {{"x"}, {"x"}, {"y"}}};
+  const Utilization first = uses_of(ring, demands_at({6000, 5000, 9000}), indices(1)).front();
   EXPECT_NEAR(first.host, 1.1, 1e-9);
   EXPECT_EQ(first.readable_highest(), "110% of a client host's");
 }
 
 TEST(Capacity, TwoLimitsThatAreNearlyFullOverloadTogether) {
-  Capacity ring = four_nodes(1, {{"", {"a"}}});
-  ring.limits.partition = {microseconds(100)};
-  EXPECT_NEAR(ring.use(demands_at({9500})).highest(), 0.95 * std::pow(2, 1.0 / 8), 1e-9);
+  Store ring = four_nodes(1, {{"", {"a"}}});
+  ring.model.limits->partition = {microseconds(100)};
+  EXPECT_NEAR(use_of(ring, demands_at({9500})).highest(), 0.95 * std::pow(2, 1.0 / 8), 1e-9);
 }
 
 TEST(Capacity, AdaptiveRelievesACrowdedNodeOfARingThatIsHalfIdle) {
   const auto routes_for = [](const std::string& second_node) {
-    Capacity spare = four_nodes(1, {});
-    spare.hosts->nodes = 1;
-    const Capacity home = four_nodes(1, {{"", {"a"}}, {"", {second_node}}, {"", {"c"}}});
-    return Bench(adaptive_policy({.idle_servers = 2}, home, spare), {6000, 5000, 2000}).routes;
+    Store spare = four_nodes(1, {});
+    spare.model.hosts->nodes = 1;
+    const Store home = four_nodes(1, {{"", {"a"}}, {"", {second_node}}, {"", {"c"}}});
+    return Bench(adaptive_policy({.home = home, .spare = spare, .idle_servers = 2}),
+                 {6000, 5000, 2000})
+        .routes;
   };
   EXPECT_THAT(routes_for("b"), ::testing::Each(Route()));
   const std::vector<Route> crowded = routes_for("a");

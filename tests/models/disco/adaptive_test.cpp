@@ -146,5 +146,22 @@ TEST(AccuracyFloor, GivesOnlyAShortRecordTheBenefitOfTheDoubt) {
   EXPECT_FALSE(falls_short({}, 1));
 }
 
+/// As a plugin's policy would.
+struct Listener : compression::Controller {
+  compression::Response start() override { return {.orders = {{{"lz4"}}}}; }
+  compression::Response on_report(const compression::Report& /*report*/) override { return {}; }
+  void on_sources(std::span<const control::SourceReading> sources) override {
+    backlog = sources.front().backlog;
+  }
+  double backlog = 0;
+};
+
+TEST(AnyPolicy, TakesWholeObservationsWithTheBacklog) {
+  Listener policy;
+  EXPECT_EQ(policy.step({.setup = control::Setup()}).codecs.size(), 1);
+  EXPECT_TRUE(policy.step({.sources = {{.name = "spout", .backlog = 7}}}).codecs.empty());
+  EXPECT_EQ(policy.backlog, 7);
+}
+
 }  // namespace
 }  // namespace spillway::disco

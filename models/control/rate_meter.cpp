@@ -1,8 +1,8 @@
-#include "spillway/models/arion/rate_meter.hpp"
+#include "spillway/models/control/rate_meter.hpp"
 
 #include <cmath>
 
-namespace spillway::arion {
+namespace spillway {
 namespace {
 
 constexpr std::size_t most_intervals = 10;
@@ -30,4 +30,4 @@ Rate RateMeter::rate() const {
   return (marks_.back().total - marks_.front().total) / (marks_.back().time - marks_.front().time);
 }
 
-}  // namespace spillway::arion
+}  // namespace spillway

@@ -5,7 +5,7 @@
 
 #include "spillway/models/core/units.hpp"
 
-namespace spillway::arion {
+namespace spillway {
 
 /// A stream's rate, from its message counts alone. It averages while the counts differ only as
 /// random arrivals do, and starts afresh when they differ by more.
@@ -24,4 +24,4 @@ class RateMeter {
   std::deque<Mark> marks_;
 };
 
-}  // namespace spillway::arion
+}  // namespace spillway

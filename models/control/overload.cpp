@@ -1,16 +1,13 @@
-#include "spillway/models/arion/adapter.hpp"
+#include "spillway/models/control/overload.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <utility>
 
-namespace spillway::arion {
+namespace spillway {
 
-Adapter::Adapter(std::unique_ptr<OverloadController> policy, bool trust_declared)
-    : policy_(std::move(policy)), trust_declared_(trust_declared) {}
-
-control::Orders Adapter::step(const control::Observation& seen) {
+control::Orders OverloadController::step(const control::Observation& seen) {
   if (seen.setup) delay_ = seen.setup->delay;
   if (seen.streams.empty()) return {};
 
@@ -22,15 +19,15 @@ control::Orders Adapter::step(const control::Observation& seen) {
   control::Orders orders;
   if (rates != rates_ && (known || !rates_.empty())) {
     rates_ = std::move(rates);
-    pass_on(policy_->rates_changed(seen.measured_at, streams), seen, orders);
+    pass_on(rates_changed(seen.measured_at, streams), seen, orders);
   }
   if (seen.cause == control::Cause::period) {
-    pass_on(policy_->check(seen.measured_at, streams), seen, orders);
+    pass_on(check(seen.measured_at, streams), seen, orders);
   }
   return orders;
 }
 
-std::vector<StreamReport> Adapter::with_rates(const control::Observation& seen) {
+std::vector<StreamReport> OverloadController::with_rates(const control::Observation& seen) {
   std::vector<StreamReport> streams = seen.streams;
   const std::size_t metered = meters_.size();
   meters_.resize(streams.size());
@@ -39,14 +36,14 @@ std::vector<StreamReport> Adapter::with_rates(const control::Observation& seen) 
     if (i >= metered || seen.cause == control::Cause::period) {
       meters_[i].add(seen.measured_at, stream.last_due);
     }
-    if (!trust_declared_ || std::isnan(stream.rate.value())) stream.rate = meters_[i].rate();
+    if (!declared_rates_ || std::isnan(stream.rate.value())) stream.rate = meters_[i].rate();
     stream.settled = stream.settled && seen.measured_at >= obeyed_at_;
   }
   return streams;
 }
 
-void Adapter::pass_on(RoutingOrders given, const control::Observation& seen,
-                      control::Orders& orders) {
+void OverloadController::pass_on(RoutingOrders given, const control::Observation& seen,
+                                 control::Orders& orders) {
   std::ranges::move(given.decisions, std::back_inserter(orders.decisions));
   routes_.resize(given.routes.size());
   for (std::size_t i = 0; i < routes_.size(); ++i) {
@@ -56,4 +53,4 @@ void Adapter::pass_on(RoutingOrders given, const control::Observation& seen,
   }
 }
 
-}  // namespace spillway::arion
+}  // namespace spillway
