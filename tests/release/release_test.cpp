@@ -128,15 +128,22 @@ TEST_P(Stored, TheScenarioOfAResultRunsWithItsEventsAndSlo) {
   }
 }
 
-TEST_P(Stored, ResolvedScenariosKeepTheirEventsAndSlo) {
+TEST_P(Stored, ResolvedScenariosRunWithTheirEventsAndSlo) {
   for (const fs::path& file : fs::directory_iterator(folder() / "resolved")) {
     const Node written = read_yaml(file);
     const Node now = load_scenario(file).resolved;
     for (const char* key : {"events", "slo"}) {
       if (const Node* section = written.find(key)) expect_within(*section, now.find(key));
     }
-    // Some are a day long.
-    const Summary brief = run(file, "--set duration=100ms --set warmup=0s");
+    // Some are a day long, so their events are brought forward.
+    std::string settings = "--set duration=100ms --set warmup=0s";
+    const std::size_t events =
+        written.find("events") != nullptr ? written.find("events")->items.size() : 0;
+    for (std::size_t i = 0; i < events; ++i)
+      settings += fmt::format(" --set 'events[{0}].at={1}ms' --set 'events[{0}].for=10ms'", i,
+                              20 * (i + 1));
+    const Summary brief = run(file, settings);
+    EXPECT_EQ(brief.events.size(), events) << file;
     EXPECT_EQ(brief.slo.has_value(), written.find("slo") != nullptr) << file;
   }
 }

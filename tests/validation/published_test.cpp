@@ -1,6 +1,7 @@
 #include <cmath>
-#include <set>
+#include <map>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "spillway/analysis/fit/observations.hpp"
@@ -13,8 +14,10 @@
 namespace spillway::testing {
 namespace {
 
-/// The settings of a row, and a measure.
-using Cell = std::pair<Settings, std::string>;
+/// A line of the CSV file, and a measure.
+using Cell = std::pair<int, std::string>;
+/// Simulated over published, as docs/validation.md gives it for each cell that misses its aim.
+using Misses = std::map<Cell, double>;
 
 bool meets_aim(const std::string& measure, double ratio) {
   if (measure == "throughput_per_s") return std::abs(ratio - 1) <= 0.2;
@@ -22,48 +25,48 @@ bool meets_aim(const std::string& measure, double ratio) {
   return std::abs(ratio - 1) <= 0.3;
 }
 
-/// Of the first so many rows.
-std::set<Cell> misses_of(const std::string& name, std::size_t rows) {
+/// Every cell meets its aim, but for those `known` to miss. Each of these must still miss, and by
+/// as much, within the noise of one short run.
+void expect_misses(const std::string& name, Misses known, const Settings& settings = {}) {
   const std::string stem = source_folder() / "scenarios/validation" / name;
-  const StudyScenario scenario(stem + ".yaml");
+  const StudyScenario scenario(stem + ".yaml", settings);
   const fit::Observations published = fit::read_observations({stem + ".csv"}, scenario);
   EXPECT_THAT(published.warnings, ::testing::IsEmpty());
-  std::set<Cell> misses;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const fit::Observation& row = published.rows.at(i);
+  for (const fit::Observation& row : published.rows) {
     const Summary summary = simulate(scenario.load(row.settings).scenario).summary;
     for (const auto& [measure, value] : row.measured) {
-      if (meets_aim(measure, number_of(summary, measure).value_or(0) / value)) continue;
-      misses.emplace(row.settings, measure);
+      const double ratio = number_of(summary, measure).value_or(0) / value;
+      SCOPED_TRACE(fmt::format("{}.csv:{}: {} is {:.3f} of the published value", name,
+                               row.where.line, measure, ratio));
+      const auto miss = known.extract({row.where.line, measure});
+      EXPECT_EQ(meets_aim(measure, ratio), miss.empty());
+      if (miss.empty()) continue;
+      EXPECT_NEAR(ratio / miss.mapped(), 1, measure == "p99_s" ? 0.25 : 0.1);
     }
   }
-  return misses;
+  EXPECT_THAT(known, ::testing::IsEmpty());
 }
 
 TEST(Published, AzureMissesOnlyWhereTheManualSays) {
-  const std::string size = "streams.stress.size=4100B";
-  const std::set<Cell> known{
-      {{"cassandra.replication_factor=6", "streams.stress.in_flight=256", size}, "p99_s"},
-      {{"cassandra.replication_factor=3", "streams.stress.in_flight=512", size},
-       "throughput_per_s"}};
-  EXPECT_THAT(misses_of("azure", 7), ::testing::IsSubsetOf(known));
+  expect_misses("azure", {{{6, "p99_s"}, 1 / 2.5}, {{8, "throughput_per_s"}, 1.27}});
 }
 
-// The row with 288 nodes is slow, and is left to scripts/fit-validation.
+// The clusters of these two are large, and their closed loops settle within a few latencies.
 TEST(Published, NetflixScalesOut) {
-  EXPECT_THAT(misses_of("netflix", 2), ::testing::IsEmpty());
+  expect_misses("netflix", {}, {"warmup=20ms", "duration=35ms"});
+}
+
+TEST(Published, StormScalesOutTooWell) {
+  expect_misses("storm-scale-out",
+                {{{2, "throughput_per_s"}, 1.5}, {{3, "throughput_per_s"}, 2.73}},
+                {"warmup=10ms", "duration=20ms"});
 }
 
 TEST(Published, WordCountMissesOnlyWhereTheManualSays) {
-  const Settings one_counter{"storm.bolts.splitter.parallelism=1",
-                             "storm.bolts.counter.parallelism=1", "storm.max_spout_pending=1000"};
-  const Settings many_threads{"storm.bolts.splitter.parallelism=6",
-                              "storm.bolts.counter.parallelism=18", "storm.max_spout_pending=100"};
-  const std::set<Cell> known{{many_threads, "throughput_per_s"},
-                             {many_threads, "storm.complete_latency_s"},
-                             {one_counter, "throughput_per_s"},
-                             {one_counter, "storm.complete_latency_s"}};
-  EXPECT_THAT(misses_of("wordcount", 7), ::testing::IsSubsetOf(known));
+  expect_misses("wordcount", {{{7, "throughput_per_s"}, 0.61},
+                              {{7, "storm.complete_latency_s"}, 1 / 0.61},
+                              {{8, "throughput_per_s"}, 1.71},
+                              {{8, "storm.complete_latency_s"}, 0.62}});
 }
 
 }  // namespace
