@@ -2,7 +2,6 @@
 
 // A policy for DIsCO. It is all inline, so a plugin needs the installed headers and no library.
 
-
 #include "spillway/models/control/controller.hpp"
 
 namespace spillway::compression {
