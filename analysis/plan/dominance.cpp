@@ -1,7 +1,7 @@
 #include "spillway/analysis/plan/dominance.hpp"
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -51,77 +51,70 @@ Bytes room_of(const std::vector<HostSpec>& hosts) {
   return room;
 }
 
-}  // namespace
-
-void Dominance::learn(std::size_t point, double load, const Summary& run) {
-  learn_overload(point, load, run);
-  const std::optional<double> limit = question_.slo().disk;
-  const Outline outline = outline_of(question_.as_written());
-  const Forecast disks = forecast_of(run, question_.terms().horizon);
-  if (!limit || outline.store_grows || disks.disk_share <= *limit) return;
-  // Compaction that lacks time or room keeps expired rows, which a larger store may well purge.
-  const bool purges =
-      disks.keeps_up && disks.disk_full_in.value_or(Seconds::infinite()) > disks.horizon;
-  crowded_.push_back({point, load, disks, purges || !outline.data_expires, store_of(point, load)});
-}
-
-std::vector<HostSpec> Dominance::store_of(std::size_t point, double load) const {
-  const Scenario scenario = question_.scenario(point, load).scenario;
+std::vector<HostSpec> store_of(const Scenario& scenario) {
   std::vector<HostSpec> hosts;
   for (const HostSpec* host : outline_of(scenario).store_hosts) hosts.push_back(*host);
   return hosts;
 }
 
-std::optional<Outcome> Dominance::settle_by_disks(std::size_t point, double load) const {
-  if (crowded_.empty()) return std::nullopt;
-  const Grid& grid = question_.grid();
-  const std::vector<HostSpec> hosts = store_of(point, load);
-  for (const CrowdedDisks& known : crowded_) {
-    bool follows = load >= known.load;
-    for (std::size_t axis = 0; follows && axis < grid.axes().size(); ++axis) {
-      follows = grid.axes()[axis].key().starts_with("platform.groups.") ||
-                grid.position(point, axis) == grid.position(known.point, axis);
-    }
-    const double limit = *question_.slo().disk;
-    const Outcome outcome =
-        outcome_by_disks(known.disks, limit, room_of(known.hosts) / room_of(hosts));
-    const bool same = std::ranges::equal(hosts, known.hosts, {}, machine_of, machine_of);
-    const bool far_too_small =
-        outcome.disk_share > limit * most_luck_with_space && known.scales_with_room;
-    if (follows && (same || far_too_small)) return outcome;
+/// Whether the points differ only on the axes whose keys `may_differ`.
+bool alike(const Grid& grid, std::size_t one, std::size_t other, const auto& may_differ) {
+  for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
+    if (grid.position(one, axis) != grid.position(other, axis) &&
+        !may_differ(grid.axes()[axis].key() + "."))
+      return false;
   }
-  return std::nullopt;
+  return true;
 }
 
-void Dominance::learn_overload(std::size_t point, double load, const Summary& run) {
-  if (run.verdict != RunVerdict::not_held && !run.partial) return;
-  if (run.bottleneck.utilization < full_utilization) return;
-  const auto groups = groups_of_no_help(question_.scenario(point, load).scenario, run);
-  Overload overload{point, load, {}, run.bottleneck};
-  for (const Axis& axis : question_.grid().axes()) {
-    overload.may_differ.push_back(std::ranges::any_of(groups, [&](const std::string& group) {
-      return (axis.key() + ".").starts_with("platform.groups." + group + ".");
-    }));
-  }
-  overloads_.push_back(std::move(overload));
+}  // namespace
+
+void Dominance::learn(std::size_t point, double load, const Summary& run) {
+  const Scenario scenario = question_.scenario(point, load).scenario;
+  if ((run.verdict == RunVerdict::not_held || run.partial) &&
+      run.bottleneck.utilization >= full_utilization)
+    overloads_.push_back({point, load, groups_of_no_help(scenario, run), run.bottleneck});
+
+  const Outline outline = outline_of(scenario);
+  const Forecast disks = forecast_of(run, question_.terms().horizon);
+  if (outline.store_grows || disks.disk_share <= question_.slo().disk.value_or(HUGE_VAL)) return;
+  // Compaction that lacks time or room keeps expired rows, which a larger store may well purge.
+  const bool purges =
+      disks.keeps_up && disks.disk_full_in.value_or(Seconds::infinite()) > disks.horizon;
+  crowded_.push_back({point, load, disks, purges || !outline.data_expires, store_of(scenario)});
 }
 
 std::optional<Outcome> Dominance::settle(std::size_t point, double load) const {
   const Grid& grid = question_.grid();
   for (const Overload& known : overloads_) {
-    bool follows = load >= known.load;
-    for (std::size_t axis = 0; follows && axis < grid.axes().size(); ++axis) {
-      follows =
-          known.may_differ[axis] || grid.position(point, axis) == grid.position(known.point, axis);
-    }
-    if (!follows) continue;
+    const auto is_no_help = [&](const std::string& key) {
+      return std::ranges::any_of(known.groups_of_no_help, [&](const std::string& group) {
+        return key.starts_with("platform.groups." + group + ".");
+      });
+    };
+    if (load < known.load || !alike(grid, point, known.point, is_no_help)) continue;
     return Outcome{Outcome::Kind::misses,
                    point == known.point
                        ? fmt::format("{} was already full at {:.3g}x", known.full.name, known.load)
                        : fmt::format("does nothing for {}, which was full with {}", known.full.name,
                                      settings_text(grid.setting_values(known.point)))};
   }
-  return settle_by_disks(point, load);
+  if (crowded_.empty()) return std::nullopt;
+  const std::vector<HostSpec> hosts = store_of(question_.scenario(point, load).scenario);
+  const auto is_hardware = [](const std::string& key) {
+    return key.starts_with("platform.groups.");
+  };
+  for (const CrowdedDisks& known : crowded_) {
+    if (load < known.load || !alike(grid, point, known.point, is_hardware)) continue;
+    const double limit = *question_.slo().disk;
+    const Outcome outcome =
+        outcome_by_disks(known.disks, limit, room_of(known.hosts) / room_of(hosts));
+    const bool far_too_small =
+        outcome.disk_share > limit * most_luck_with_space && known.scales_with_room;
+    if (far_too_small || std::ranges::equal(hosts, known.hosts, {}, machine_of, machine_of))
+      return outcome;
+  }
+  return std::nullopt;
 }
 
 }  // namespace spillway::plan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ class Dominance {
   struct Overload {
     std::size_t point;
     double load;
-    std::vector<bool> may_differ;  ///< By axis.
+    std::set<std::string> groups_of_no_help;
     ResourceUse full;
   };
 
@@ -37,10 +38,6 @@ class Dominance {
     bool scales_with_room;
     std::vector<HostSpec> hosts;
   };
-
-  void learn_overload(std::size_t point, double load, const Summary& run);
-  [[nodiscard]] std::optional<Outcome> settle_by_disks(std::size_t point, double load) const;
-  [[nodiscard]] std::vector<HostSpec> store_of(std::size_t point, double load) const;
 
   const Question& question_;
   std::vector<Overload> overloads_;

@@ -4,8 +4,10 @@
 #include <span>
 
 #include "spillway/analysis/plan/early_stop.hpp"
+#include "spillway/analysis/plan/short_run.hpp"
 #include "spillway/analysis/runner/run_store.hpp"
 #include "spillway/io/text/values.hpp"
+#include "spillway/io/yaml/yaml.hpp"
 #include "spillway/sim/run/simulate.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 
@@ -39,9 +41,35 @@ void widen_loss_limits(Slo& slo, double factor) {
 
 }  // namespace
 
-void declare(Fields& fields, WorstCase& worst) {
+static void declare(Fields& fields, WorstCase& worst) {
   fields.add("aged", worst.aged, "The states in which stores are held.");
   fields.add("silent_losses", worst.silent_losses, "How many of the last events are silent.");
+}
+
+void declare(Fields& fields, Trial& trial) {
+  std::string yaml = fields.reading() ? "" : to_yaml(trial.resolved);
+  fields.add("scenario", yaml, "The resolved scenario.");
+  fields.add("fingerprint", trial.fingerprint, "Of the scenario and the files that it names.");
+  fields.add("short", trial.is_short, "Whether it is a short run.");
+  fields.add("stops_early", trial.stops_early, "Whether it stops once it has certainly missed.");
+  Scenario& run = trial.scenario;
+  if (fields.reading()) {
+    const LoadedScenario loaded = load_scenario_text(yaml);
+    if (!trial.fingerprint.starts_with(loaded.fingerprint))
+      throw RunFailed("a file that the scenario names changed during the plan");
+    run = loaded.scenario;
+    if (trial.is_short) run = shortened(run, run.slo.value()).value();
+  }
+  std::vector<std::vector<Seconds>> exact;
+  for (const auto& [from, to] : run.exact_during) exact.push_back({from, to});
+  fields.add("exact_during_s", exact, "When it does not skip.");
+  fields.add("duration_s", run.duration, "Its length.");
+  fields.add("seed", run.seed, "Its seed.");
+  fields.add("outlook_s", run.outlook, "How far ahead its slow state is judged.");
+  fields.add("worst_case", trial.worst_case, "What makes it the worst case, if it is.");
+  if (!fields.reading()) return;
+  for (const auto& stretch : exact) run.exact_during.emplace_back(stretch.at(0), stretch.at(1));
+  if (trial.worst_case) trial = trial.in(*trial.worst_case);
 }
 
 Trial Trial::in(const WorstCase& worst) const {

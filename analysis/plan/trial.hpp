@@ -35,7 +35,8 @@ struct Trial : LoadedScenario {
   [[nodiscard]] Summary simulate() const;
 };
 
-void declare(Fields& fields, WorstCase& worst);
+/// All that another process needs to run it.
+void declare(Fields& fields, Trial& trial);
 
 /// Has runs done elsewhere, and returns when their outcomes are in the plan's store.
 using Launcher = std::function<void(const std::vector<const Trial*>&)>;
