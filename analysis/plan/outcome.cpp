@@ -7,8 +7,10 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/runner/measures.hpp"
+#include "spillway/io/text/text.hpp"
 #include "spillway/models/core/formatting.hpp"
 #include "spillway/sim/run/subsystems.hpp"
+#include "spillway/sim/wording/wording.hpp"
 
 namespace spillway::plan {
 namespace {
@@ -58,7 +60,7 @@ const Finding* find_kind(const Summary& run, FindingKind kind) {
 /// The worst harm that the loss of hosts does not excuse.
 const Finding* find_harm(const Summary& run, const Terms& terms) {
   const auto found = std::ranges::find_if(run.findings, [&](const Finding& finding) {
-    if (finding.kind > FindingKind::loss) return false;
+    if (!finding.harms_messages() && finding.kind != FindingKind::disk_full) return false;
     if (finding.from > run.duration) return run.verdict == RunVerdict::not_held;
     if (!terms.recovered_by || !finding.to) return true;
     if (finding.kind != FindingKind::loss) return *finding.to > *terms.recovered_by;
@@ -147,12 +149,9 @@ Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary
 }  // namespace
 
 std::string clause_of(const Finding& finding) {
-  std::string text = finding.text;
-  if (text.ends_with('.')) text.pop_back();
-  const std::size_t word = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1);
-  const bool is_name = text.starts_with("Storm") || text.starts_with("Cassandra");
-  if (word < text.size() && text[word] == ' ' && !is_name)
-    text[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
+  // The report that quotes it gives the last full stop.
+  std::string text(trimmed(wording::clause_of(finding) + ". " + wording::advice_of(finding)));
+  text.pop_back();
   return text;
 }
 

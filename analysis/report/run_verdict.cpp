@@ -1,7 +1,6 @@
 // Puts a run's verdict into words. sim/judge has decided it.
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
@@ -11,15 +10,10 @@
 #include "spillway/analysis/report/words.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/sim/judge/judge.hpp"
+#include "spillway/sim/wording/wording.hpp"
 
 namespace spillway::report {
 namespace {
-
-std::pair<std::string, std::string> first_sentence_and_rest(const std::string& text) {
-  const std::size_t stop = text.find(". ");
-  if (stop == std::string::npos) return {text, ""};
-  return {text.substr(0, stop + 1), text.substr(stop + 1)};
-}
 
 bool is_fine(const Summary& summary) {
   return summary.verdict == RunVerdict::held || summary.verdict == RunVerdict::saturated;
@@ -129,30 +123,20 @@ bool leads(const Finding& finding, const Summary& summary) {
          (first || finding.from <= summary.duration);
 }
 
-/// A sentence as a part of another.
-std::string as_clause(std::string sentence) {
-  if (sentence.ends_with('.')) sentence.pop_back();
-  const bool is_name = sentence.starts_with("Arion") || sentence.starts_with("Storm") ||
-                       sentence.starts_with("Cassandra");
-  if (!is_name)
-    sentence[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(sentence[0])));
-  return sentence;
-}
-
 /// Sets the first sentence, and lists the rest of the findings with each remedy given once.
 void state_verdict(const Summary& summary, Page& page) {
   std::vector<std::string> reasons;
   std::set<std::string> said;
   for (const Finding& finding : summary.findings) {
-    auto [first, rest] = first_sentence_and_rest(finding.text);
-    if (!said.insert(rest).second) rest.clear();
-    if (!first.empty() && leads(finding, summary))
-      reasons.push_back(as_clause(std::exchange(first, "")));
-    if (first.size() + rest.size() == 0) continue;
+    const bool leading = leads(finding, summary);
+    if (leading) reasons.push_back(wording::clause_of(finding));
+    std::string line = leading ? "" : wording::sentence_of(finding);
+    if (const std::string advice = wording::advice_of(finding); said.insert(advice).second)
+      line += " " + advice;
+    if (trimmed(line).empty()) continue;
     // Missing writes stay missing, whatever else is changed.
-    const bool urgent = finding.kind == FindingKind::needs_repair && first.empty();
-    page.findings.emplace(urgent ? page.findings.begin() : page.findings.end(),
-                          trimmed(first + rest));
+    const bool urgent = finding.kind == FindingKind::needs_repair && leading;
+    page.findings.emplace(urgent ? page.findings.begin() : page.findings.end(), trimmed(line));
   }
   const bool fine = is_fine(summary);
   const std::string reason = !reasons.empty() ? (fine ? ", but " : ": ") + joined(reasons, "; ")

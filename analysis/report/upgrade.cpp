@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spillway/analysis/report/report.hpp"
+#include "spillway/io/text/text.hpp"
 #include "spillway/models/core/full.hpp"
 
 namespace spillway {
@@ -24,7 +25,17 @@ static void identify(ResourceUse& use) {
       use.name.substr(0, std::min(slash, bracket));
 }
 
+/// Releases up to 0.2 stored only a finding's text. Its first sentence stands alone.
+static void take_apart(Finding& finding) {
+  if (!finding.effect.empty() || finding.text.empty()) return;
+  const std::string text = finding.text + " ";
+  const std::size_t stop = std::min(text.find(". "), finding.text.size());
+  finding.effect.name = lower_case(text.substr(0, 1)) + text.substr(1, stop - 1);
+  finding.cause.remedy.name = text.substr(stop + 1);
+}
+
 void upgrade(Summary& summary) {
+  std::ranges::for_each(summary.findings, take_apart);
   std::ranges::for_each(summary.resources, identify);
   if (summary.peak) return;  // Every release that stores it stores a verdict.
   if (summary.partial || summary.messages.offered == 0) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "spillway/sim/cassandra/disk_results.hpp"
+#include "spillway/sim/cassandra/examiner.hpp"
 #include "spillway/sim/cassandra/founders.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
@@ -155,6 +156,12 @@ Condition Subsystem::condition() const {
     }
   }
   return now;
+}
+
+std::unique_ptr<judge::Examiner> Subsystem::examiner(judge::Evidence& evidence,
+                                                     const SectionSet& summary) {
+  return std::make_unique<Examiner>(
+      evidence, [this] { return condition(); }, summary.of<Section>().cassandra);
 }
 
 void Subsystem::start_measuring() {

@@ -33,6 +33,8 @@ class Subsystem final : public spillway::Subsystem {
   [[nodiscard]] static std::span<const ColumnOf<Subsystem>> columns();
   [[nodiscard]] std::vector<Probe> probes() override;
   [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
+  [[nodiscard]] std::unique_ptr<judge::Examiner> examiner(judge::Evidence& evidence,
+                                                          const SectionSet& summary) override;
 
   [[nodiscard]] Condition condition() const;
 

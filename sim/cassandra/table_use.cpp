@@ -27,32 +27,13 @@ bool feeds(const StormSpec& storm, const std::string& spout, const BoltSpec& wri
   return false;
 }
 
-/// Follows the bolt's first inputs up to a spout, for the payload and keys that its rows inherit.
 void add_bolt(TableUse& use, const StormSpec& storm, const BoltSpec& writer) {
-  Payload payload = writer.output.payload;
-  std::optional<KeyDistribution> keys = writer.output.keys;
-  const auto inherit = [&](const StreamOutput& output) {
-    if (!payload) payload = output.payload;
-    if (!keys) keys = output.keys;
-  };
-  const InputSpec* input = &writer.inputs.front();
-  // A topology may have a cycle.
-  for (std::size_t hops = 0; hops < storm.bolts.size(); ++hops) {
-    const auto bolt = std::ranges::find(storm.bolts, input->from, &BoltSpec::name);
-    if (bolt == storm.bolts.end()) break;
-    inherit(*bolt->find_stream(input->stream));
-    input = &bolt->inputs.front();
-  }
-  const auto spout = std::ranges::find(storm.spouts, input->from, &SpoutSpec::name);
-  if (spout != storm.spouts.end()) {
-    inherit(*spout->find_stream(input->stream));
-    inherit({.payload = spout->output.payload, .keys = spout->load.keys});
-  }
   for (const SpoutSpec& source : storm.spouts) {
     if (feeds(storm, source.name, writer)) use.writers.push_back({&source.load, 1});
   }
-  if (!use.typical) use.typical = payload;
-  use.partitions.add(keys.value_or(KeyDistribution()));
+  const InheritedRows rows = rows_of(storm, writer);
+  if (!use.typical) use.typical = rows.payload;
+  use.partitions.add(rows.keys.value_or(KeyDistribution()));
 }
 
 void add_stream(TableUse& use, const StreamSpec& stream) {
@@ -64,6 +45,37 @@ void add_stream(TableUse& use, const StreamSpec& stream) {
 }
 
 }  // namespace
+
+InheritedRows rows_of(const StormSpec& storm, const BoltSpec& writer) {
+  InheritedRows rows;
+  const auto inherit = [&](const std::string& section, const ComponentSpec& from,
+                           const std::string& stream) {
+    const StreamOutput& output = *from.find_stream(stream);
+    if (!rows.payload) rows.payload = output.payload;
+    if (rows.keys) return;
+    rows.keys = output.keys;
+    rows.key = section + from.name +
+               (stream == "default" || !rows.keys ? "" : ".streams." + stream) + ".keys";
+  };
+  const BoltSpec* bolt = &writer;
+  std::string stream = "default";
+  // A topology may have a cycle.
+  for (std::size_t hops = 0; hops < storm.bolts.size(); ++hops) {
+    inherit("storm.bolts.", *bolt, stream);
+    rows.windowed = rows.windowed || (bolt->window && !rows.keys);
+    const InputSpec& input = bolt->inputs.front();
+    stream = input.stream;
+    const auto spout = std::ranges::find(storm.spouts, input.from, &SpoutSpec::name);
+    if (spout != storm.spouts.end()) {
+      inherit("storm.spouts.", *spout, stream);
+      if (!rows.payload) rows.payload = spout->output.payload;
+      if (!rows.keys) rows.keys = spout->load.keys;
+      break;
+    }
+    bolt = &*std::ranges::find(storm.bolts, input.from, &BoltSpec::name);
+  }
+  return rows;
+}
 
 double TableUse::usual_load_over(Seconds from, Seconds to) const {
   Rate usual;

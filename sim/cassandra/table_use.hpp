@@ -9,8 +9,10 @@
 #include "spillway/sim/scenario/workload.hpp"
 
 namespace spillway {
+struct BoltSpec;
 struct Scenario;
-}
+struct StormSpec;
+}  // namespace spillway
 
 namespace spillway::cassandra {
 
@@ -36,6 +38,15 @@ struct TableUse {
   /// The rate at which the writers will go on, over their rate between two times.
   [[nodiscard]] double usual_load_over(Seconds from, Seconds to) const;
 };
+
+/// What a bolt's rows inherit, by way of first inputs, from as far up as a spout.
+struct InheritedRows {
+  Payload payload;
+  std::optional<KeyDistribution> keys;
+  std::string key;        ///< The scenario key that sets `keys`.
+  bool windowed = false;  ///< Whether a window lies between there and the bolt.
+};
+[[nodiscard]] InheritedRows rows_of(const StormSpec& storm, const BoltSpec& writer);
 
 /// In the order of `CassandraSpec::tables`.
 [[nodiscard]] std::vector<TableUse> table_uses(const Scenario& scenario, SlowState& state);

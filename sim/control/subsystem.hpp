@@ -17,6 +17,8 @@ class Subsystem final : public spillway::Subsystem {
 
   [[nodiscard]] std::vector<Probe> probes() override;
   [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
+  [[nodiscard]] std::unique_ptr<judge::Examiner> examiner(judge::Evidence& evidence,
+                                                          const SectionSet& summary) override;
   /// Notes each edge whose codec has changed.
   void end_row() override;
   void finish(SectionSet& summary, Seconds measured) override;

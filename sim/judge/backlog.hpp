@@ -3,12 +3,18 @@
 #include <optional>
 #include <vector>
 
+#include "spillway/models/core/trend.hpp"
 #include "spillway/sim/judge/evidence.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::judge {
 
-/// The pending messages of a flow that has a schedule, and what chance alone would do to them.
+/// One slow message can hold up so many others under a load that is held: the slowest in 100,000 of
+/// a lognormal cost with a cv of 1.5 takes about 60 times the mean.
+inline constexpr double pile_by_chance = 100;
+
+/// The pending messages of a flow that has a schedule. It has two trends: that of the backlog
+/// itself, and that of the work which the schedule asks of the busiest resource.
 class Backlog {
  public:
   /// A stretch in which messages piled up, and the time until they were gone.
@@ -17,12 +23,9 @@ class Backlog {
     double height = 0;
     std::optional<Seconds> cleared;
   };
-
-  /// The load as a share of what the busiest resource can carry.
-  struct LoadShare {
-    std::size_t resource = 0;
-    double estimate = 0;
-    double margin = 0;  ///< The true share is very unlikely to be this much higher.
+  /// Its rise is the load as a share of what the resource can carry, so a rise of 1 is tolerated.
+  struct Demand : Trend {
+    ResourceUse resource;
   };
 
   /// Both must outlive it.
@@ -38,22 +41,23 @@ class Backlog {
 
   /// The time since the last event, or since a backlog began to drain.
   [[nodiscard]] Stretch settled() const { return settled_; }
-  [[nodiscard]] LoadShare load_share(Stretch stretch) const;
-  /// Each time that more than a second of load piled up, and not by chance.
+  /// Looking `ahead`, a load that is rising counts as it is at the end.
+  [[nodiscard]] Demand demand(Stretch stretch, bool ahead = true) const;
+  /// Each time that more than a noticeable stall's load piled up, and not by chance.
   [[nodiscard]] std::vector<Pile> piles() const;
 
  private:
-  [[nodiscard]] double pending(Seconds time) const;
+  [[nodiscard]] Counts counts_in(Stretch stretch) const {
+    return evidence_.counts_in(flow_, stretch);
+  }
   [[nodiscard]] Stretch last_part(double share) const;
-  [[nodiscard]] std::vector<Stretch> blocks_of(Stretch stretch) const;
+  [[nodiscard]] std::vector<Seconds> steps_of(Stretch stretch) const;
+  [[nodiscard]] Trend trend(std::span<const Seconds> times) const;
   [[nodiscard]] double in_progress(Stretch stretch) const;
   [[nodiscard]] double deepest_fall(Stretch stretch) const;
   [[nodiscard]] Seconds start_of_draining(Seconds since) const;
-  [[nodiscard]] bool grows(Stretch stretch, bool to_the_end) const;
+  [[nodiscard]] bool grows(Stretch stretch) const;
   [[nodiscard]] bool is_large(Stretch rising, Stretch served) const;
-  [[nodiscard]] bool grew_past_doubt(Stretch stretch) const;
-  [[nodiscard]] bool has_room(Stretch stretch) const;
-  [[nodiscard]] bool stays_level() const;
 
   const Evidence& evidence_;
   const Flow& flow_;

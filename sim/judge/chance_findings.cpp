@@ -4,19 +4,12 @@
 #include <cmath>
 #include <optional>
 
-#include <fmt/core.h>
-
+#include "spillway/models/core/trend.hpp"
 #include "spillway/sim/judge/findings.hpp"
 #include "spillway/sim/judge/objective.hpp"
 
 namespace spillway::judge {
 namespace {
-
-/// A count of rare things varies by its root between seeds. Three times that, and not two, since
-/// such things come in clumps. Against a limit of none, up to nine messages are chance.
-bool within_chance(double count, double limit) {
-  return count > 0 && std::abs(count - limit) <= 3 * std::sqrt(count);
-}
 
 /// With under a hundred messages, one more that is late would miss a limit on p99.
 bool is_close(const Standing& standing) {
@@ -25,7 +18,7 @@ bool is_close(const Standing& standing) {
           !standing.missed());
 }
 
-std::optional<std::string> chance_in_verdict(const Charges& charges) {
+std::optional<Phrase> chance_in_verdict(const Charges& charges) {
   double most = 0;
   for (const Charge& charge : charges) {
     if (charge.verdict < RunVerdict::degraded) continue;
@@ -33,12 +26,11 @@ std::optional<std::string> chance_in_verdict(const Charges& charges) {
     most = std::max(most, std::ceil(*charge.messages));
   }
   if (most == 0) return std::nullopt;
-  return fmt::format("The verdict rests on only {}, so it may be chance.",
-                     counted(most, "message"));
+  return Phrase{"verdict_by_chance", {{"messages", most}}};
 }
 
 /// A miss is chance if every limit that was missed is close, and a success if any is.
-std::optional<std::string> chance_in_slo(const Evidence& evidence, const Slo& slo) {
+std::optional<Phrase> chance_in_slo(const Evidence& evidence, const Slo& slo) {
   const std::vector<std::string> missed = missed_limits(evidence, slo);
   std::vector<Standing> deciding = standings(evidence, slo);
   if (!missed.empty()) {
@@ -48,25 +40,28 @@ std::optional<std::string> chance_in_slo(const Evidence& evidence, const Slo& sl
   }
   const auto close = std::ranges::find_if(deciding, is_close);
   if (close == deciding.end()) return std::nullopt;
-  return fmt::format("{} the SLO may be chance, as {} has {} {} of {} and may have {}.",
-                     missed.empty() ? "Meeting" : "Missing", close->source,
-                     amount(std::round(close->beyond)), close->limit == "p99" ? "late" : "lost",
-                     counted(std::round(close->messages), "message"),
-                     amount(std::floor(close->allowed)));
+  const Phrase standing{"standing",
+                        {{"source", close->source},
+                         {"beyond", std::round(close->beyond)},
+                         {"late", close->limit == "p99"},
+                         {"messages", std::round(close->messages)},
+                         {"allowed", std::floor(close->allowed)}}};
+  return Phrase{missed.empty() ? "met_by_chance" : "missed_by_chance", {{"standing", standing}}};
 }
 
 }  // namespace
 
+bool within_chance(double count, double limit) {
+  return count > 0 && std::abs(count - limit) <= chance_margin(count);
+}
+
 void find_chance(const Evidence& evidence, Charges& charges) {
-  std::optional<std::string> text = chance_in_verdict(charges);
+  std::optional<Phrase> doubt = chance_in_verdict(charges);
   // Nobody relies on an SLO that is met under a load that is not held.
   const bool fails = std::ranges::count(charges, RunVerdict::not_held, &Charge::verdict) > 0;
   const std::optional<Slo>& slo = evidence.scenario.slo;
-  if (!text && slo && !fails) text = chance_in_slo(evidence, *slo);
-  if (!text) return;
-  charges.push_back({{FindingKind::chance,
-                      *text + " Try more seeds with `spillway sweep --seeds 10`, or a longer "
-                              "`duration`."}});
+  if (!doubt && slo && !fails) doubt = chance_in_slo(evidence, *slo);
+  if (doubt) charges.push_back({{FindingKind::chance, *doubt, {{}, {"more_seeds"}}}});
 }
 
 }  // namespace spillway::judge

@@ -79,25 +79,33 @@ std::vector<ResourceUse> Evidence::uses_in(Stretch stretch) const {
   return uses;
 }
 
-Seconds echo_of_an_event(const Scenario& scenario) {
-  // What an event destroyed is missed only when it times out.
-  return seconds(20) + (scenario.storm ? 2 * scenario.storm->message_timeout : Seconds());
+std::string Evidence::full_disk_in(Stretch stretch) const {
+  const std::size_t last = moment_at(stretch.to);
+  for (std::size_t i = moment_at(stretch.from); i <= last; ++i) {
+    if (!moments[i].full_disk.empty()) return moments[i].full_disk;
+  }
+  return "";
 }
 
-bool keeps_away(const Evidence& evidence, const Event& event, const std::string& host) {
-  const bool in_force = event.at < evidence.end() && event.at + event.duration >= evidence.end();
+Seconds Evidence::echo_of_an_event() const {
+  // The default phi accrual detector takes about so long to convict a silent host.
+  constexpr Seconds time_to_notice = seconds(20);
+  return time_to_notice + timeout;
+}
+
+bool Evidence::keeps_away(const Event& event, const std::string& host) const {
+  const bool in_force = event.at < end() && event.at + event.duration >= end();
   if (!in_force || !event.is<event::Down, event::Isolate>()) return false;
   // Nodes that an event added are among its `nodes`.
   return std::ranges::count(event.nodes, host) > 0 ||
-         std::ranges::count(evidence.scenario.platform.hosts_in(event.hosts), host,
-                            &HostSpec::name) > 0;
+         std::ranges::count(scenario.platform.hosts_in(event.hosts), host, &HostSpec::name) > 0;
 }
 
-Seconds last_event_change(const Evidence& evidence) {
+Seconds Evidence::last_event_change() const {
   Seconds last;
-  for (const Event& event : evidence.events) {
+  for (const Event& event : events) {
     for (const Seconds time : {event.at, event.at + event.duration}) {
-      if (time < evidence.end()) last = std::max(last, time);
+      if (time < end()) last = std::max(last, time);
     }
   }
   return last;

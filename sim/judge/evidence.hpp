@@ -3,15 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "spillway/sim/cassandra/condition.hpp"
-#include "spillway/sim/cassandra/results.hpp"
-#include "spillway/sim/control/results.hpp"
+#include "spillway/io/json/fields.hpp"
 #include "spillway/sim/engine/resource.hpp"
+#include "spillway/sim/judge/thresholds.hpp"
 #include "spillway/sim/scenario/scenario.hpp"
-#include "spillway/sim/storm/results.hpp"
 
-/// Says whether a run held its load. It is a pure function of the evidence: see docs/verdicts.md.
 namespace spillway::judge {
+
+class Examiner;
 
 struct Stretch {
   Seconds from;
@@ -47,8 +46,11 @@ struct Flow {
 
 struct Moment {
   Seconds time;
-  cassandra::Condition ring;
   Seconds lag;  ///< The longest wait at a source since the moment before.
+  // From the examiners.
+  double repair_owed = 0;   ///< Work that a fault has left, in any unit.
+  double fullest_disk = 0;  ///< Its share in use.
+  std::string full_disk;    ///< A host whose disk is full, if there is one.
 };
 
 /// Each resource's time at full use so far, in seconds. A resource that is added later has none.
@@ -73,13 +75,24 @@ struct Evidence {
   double latency_error = 0;
   std::vector<std::string> unsampled;
 
-  std::optional<cassandra::Results> ring;
-  std::optional<storm::Results> storm;
-  bool ends_rebalancing = false;
-  std::optional<ArionResults> arion;
   std::vector<Event> events = scenario.events;  ///< With the time that each operation took.
 
+  std::vector<Examiner*> examiners;
+  // From them.
+  Seconds timeout;              ///< The longest until a message that a crash destroyed is missed.
+  double fullest_disk = 0;      ///< At any time in the run.
+  double lost_once_stored = 0;  ///< These belong to no one source.
+  Named<Rate> writes;           ///< To a store, by each sender that is not itself a source.
+
   [[nodiscard]] Seconds end() const { return moments.back().time; }
+  /// After the warm-up, unless the run ended in it.
+  [[nodiscard]] Stretch measured() const {
+    return {scenario.warmup < end() ? scenario.warmup : Seconds(), end()};
+  }
+  /// The end of the run, in so many times `closing_share` of it.
+  [[nodiscard]] Stretch closing(double times = 1) const {
+    return {end() * (1 - times * closing_share), end()};
+  }
   /// The last moment at or before `time`.
   [[nodiscard]] std::size_t moment_at(Seconds time) const;
 
@@ -90,6 +103,17 @@ struct Evidence {
 
   [[nodiscard]] double utilization(std::size_t resource, Stretch stretch) const;
   [[nodiscard]] std::vector<ResourceUse> uses_in(Stretch stretch) const;
+
+  /// The name of a host whose disk was full within the stretch, or an empty one.
+  [[nodiscard]] std::string full_disk_in(Stretch stretch) const;
+  [[nodiscard]] bool has_filled_a_disk() const { return !full_disk_in({{}, end()}).empty(); }
+
+  /// How long after an event starts or ends its harm may first show.
+  [[nodiscard]] Seconds echo_of_an_event() const;
+  /// Whether the event has taken the host down, or cut it off, at the run's end.
+  [[nodiscard]] bool keeps_away(const Event& event, const std::string& host) const;
+  /// When the last event of the run started or ended, or zero.
+  [[nodiscard]] Seconds last_event_change() const;
 
   /// The longest stretches, in order, in which `holds` for every interval. It is given the moment
   /// that ends the interval.
@@ -105,15 +129,5 @@ struct Evidence {
     return found;
   }
 };
-
-/// How long after an event starts or ends its harm may first show.
-[[nodiscard]] Seconds echo_of_an_event(const Scenario& scenario);
-
-/// Whether the event has taken the host down, or cut it off, at the run's end.
-[[nodiscard]] bool keeps_away(const Evidence& evidence, const Event& event,
-                              const std::string& host);
-
-/// When the last event of the run started or ended, or zero.
-[[nodiscard]] Seconds last_event_change(const Evidence& evidence);
 
 }  // namespace spillway::judge

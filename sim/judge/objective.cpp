@@ -50,16 +50,13 @@ std::vector<std::string> missed_limits(const Evidence& evidence, const Slo& slo)
     const auto misses = [&](const Standing& it) {
       return it.limit == limit && (it.missed() || (empty && limit == "p99"));
     };
-    // Acknowledged rows that went with a spare belong to no one source.
-    const auto gone = static_cast<double>(evidence.arion ? evidence.arion->rows_lost : 0);
+    const double gone = evidence.lost_once_stored;
     const bool too_many_gone =
         limit == "loss" && slo.loss && gone > 0 && total.lost + gone > *slo.loss * total.offered;
     if (too_many_gone || std::ranges::any_of(all, misses)) missed.emplace_back(limit);
   }
   if (slo.lag && longest_lag(evidence) > *slo.lag) missed.emplace_back("lag");
-  if (slo.disk && evidence.ring && disk_share_within(*evidence.ring, Seconds()) > *slo.disk) {
-    missed.emplace_back("disk");
-  }
+  if (slo.disk && evidence.fullest_disk > *slo.disk) missed.emplace_back("disk");
   return missed;
 }
 
@@ -74,7 +71,7 @@ Seconds longest_lag(const Evidence& evidence) {
 Seconds time_missed(const Evidence& evidence, const Slo& slo) {
   const auto is_missed = [&](std::size_t i) {
     if (slo.lag && evidence.moments[i].lag > *slo.lag) return true;
-    if (slo.disk && evidence.moments[i].ring.fullest_disk > *slo.disk) return true;
+    if (slo.disk && evidence.moments[i].fullest_disk > *slo.disk) return true;
     return std::ranges::any_of(evidence.flows, [&](const Flow& flow) {
       const SourceSlo limits = slo.of(flow.name);
       const Counts counts = flow.counts[i].plus(flow.counts[i - 1], -1);

@@ -3,33 +3,32 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "spillway/sim/judge/backlog.hpp"
-#include "spillway/sim/judge/bottleneck.hpp"
 #include "spillway/sim/judge/causes.hpp"
 #include "spillway/sim/judge/findings.hpp"
 
 namespace spillway::judge {
 namespace {
 
-std::string backlog_of(const Flow& flow) {
-  return flow.name.empty() ? "the backlog" : "the backlog of " + flow.name;
-}
-
 Charge growing(const Evidence& evidence, const Flow& flow, const Backlog& backlog,
                Stretch stretch) {
   const Counts counts = evidence.counts_in(flow, stretch);
-  const std::string effect =
-      fmt::format("Only {} of {} completes and {} is still growing",
-                  readable(counts.completed / stretch.length()),
-                  readable(counts.expected / stretch.length()), backlog_of(flow));
+  const Phrase effect{"backlog_grows",
+                      {{"completed_per_s", counts.completed / stretch.length()},
+                       {"offered_per_s", counts.expected / stretch.length()},
+                       {"source", flow.name}}};
   const std::vector<Backlog::Pile> piles = backlog.piles();
   const bool piled = !piles.empty() && !piles.back().cleared;
-  return {{FindingKind::overload, cause_of_delay(evidence, stretch).of(effect),
+  return {{FindingKind::overload, effect, cause_of_delay(evidence, stretch),
            piled ? piles.back().rising.from : stretch.from},
           RunVerdict::not_held,
           true};
+}
+
+bool is_in_an_outage(Stretch stretch, const Charges& charges) {
+  return std::ranges::any_of(charges, [&](const Charge& it) {
+    return it.kind == FindingKind::outage && it.from < stretch.to && it.to > stretch.from;
+  });
 }
 
 /// The highest pile, unless an outage explains it.
@@ -37,27 +36,44 @@ std::optional<Charge> piled_up(const Evidence& evidence, const Flow& flow, const
                                const Charges& charges) {
   std::vector<Backlog::Pile> piles = backlog.piles();
   std::erase_if(piles, [&](const Backlog::Pile& pile) {
-    return pile.cleared && std::ranges::any_of(charges, [&](const Charge& charge) {
-             const Finding& other = charge.finding;
-             return other.kind == FindingKind::outage && other.from < pile.rising.to &&
-                    other.to > pile.rising.from;
-           });
+    return pile.cleared && is_in_an_outage(pile.rising, charges);
   });
   if (piles.empty()) return std::nullopt;
-  const Backlog::Pile pile = std::ranges::max(piles, {}, &Backlog::Pile::height);
-  const Counts counts = evidence.counts_in(flow, pile.rising);
-  std::string text = cause_of_delay(evidence, pile.rising)
-                         .of(fmt::format("From {} to {} only {} of {} completes and {} reaches {}",
-                                         spoken(pile.rising.from), spoken(pile.rising.to),
-                                         readable(counts.completed / pile.rising.length()),
-                                         readable(counts.offered / pile.rising.length()),
-                                         backlog_of(flow), amount(pile.height)));
-  text += pile.cleared ? fmt::format(" The backlog is gone at {}.", spoken(*pile.cleared))
-                       : fmt::format(" A backlog of {} remains at the end.",
-                                     amount(flow.counts.back().pending()));
-  if (piles.size() > 1) text += fmt::format(" This happens {} times.", piles.size());
-  return Charge{{FindingKind::overload, text, pile.rising.from, pile.cleared},
+  const auto [rising, height, cleared] = std::ranges::max(piles, {}, &Backlog::Pile::height);
+  const Counts counts = evidence.counts_in(flow, rising);
+  const Phrase effect{"backlog_piles_up",
+                      {{"from_s", rising.from},
+                       {"to_s", rising.to},
+                       {"completed_per_s", counts.completed / rising.length()},
+                       {"offered_per_s", counts.offered / rising.length()},
+                       {"source", flow.name},
+                       {"height", height}}};
+  const Phrase detail{
+      "backlog_ends",
+      {{"cleared_s", cleared}, {"left", flow.counts.back().pending()}, {"times", piles.size()}}};
+  return Charge{{FindingKind::overload, effect, cause_of_delay(evidence, rising), rising.from,
+                 cleared, detail},
                 RunVerdict::degraded};
+}
+
+/// A pile that comes and goes between two moments shows in how long a message waited at its source.
+std::optional<Charge> piled_up_unseen(const Evidence& evidence, const Flow& all) {
+  const auto worst = std::ranges::max_element(evidence.moments.begin() + 1, evidence.moments.end(),
+                                              {}, &Moment::lag);
+  const Stretch stretch{(worst - 1)->time, worst->time};
+  const Seconds stall = worst->lag - evidence.scenario.longest_cycle();
+  // The source that waited is not known, so it is taken to be the slowest.
+  double height = HUGE_VAL;
+  for (const Flow& flow : evidence.flows)
+    height =
+        std::min(height, evidence.counts_in(flow, stretch).offered * (stall / stretch.length()));
+  const double seen = std::ranges::max(all.counts, {}, &Counts::pending).pending();
+  if (stall < noticeable_stall || height < std::max(pile_by_chance, 2 * seen)) return std::nullopt;
+  const Phrase effect{"messages_wait",
+                      {{"from_s", stretch.from}, {"to_s", stretch.to}, {"lag_s", worst->lag}}};
+  return Charge{
+      {FindingKind::overload, effect, cause_of_delay(evidence, stretch), stretch.from, stretch.to},
+      RunVerdict::degraded};
 }
 
 /// The next of 1, 2 and 5 times a power of ten, in seconds, minutes or hours.
@@ -68,64 +84,44 @@ Seconds round_duration(Seconds least) {
   return unit * decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
 }
 
-Charge too_short(const Evidence& evidence, const std::string& why, Seconds needed, bool grows) {
-  const Seconds enough = round_duration(std::max(needed, 2 * evidence.end()));
-  return {{FindingKind::too_short,
-           fmt::format("{}. A `duration` of about {} would tell.", why, spoken(enough)),
-           evidence.end(), enough},
-          RunVerdict::inconclusive,
-          grows};
-}
-
 Charge too_close(const Evidence& evidence, const Flow& flow, const Backlog& backlog) {
-  constexpr double few = 100;
   const Stretch settled = backlog.settled();
   const double finished = evidence.counts_in(flow, settled).finished();
-  const Backlog::LoadShare share = backlog.load_share(settled);
-  // The margin shrinks with the root of the time. A load within 1% of capacity may never be told.
-  const double gap = std::max(std::abs(1 - share.estimate), 0.01);
-  const double longer = finished < 1 ? few : 2 * std::pow(share.margin / gap, 2);
-  const std::string since = settled.from > Seconds() ? " after " + spoken(settled.from) : "";
-  const std::string why =
-      finished < few
-          ? fmt::format("Too few messages ({}) finish{} to show a trend", amount(finished), since)
-          : fmt::format(
-                "The load is about {} of what {} can carry, and {} is too short to show "
-                "whether a backlog grows",
-                whole_percent(share.estimate), evidence.resources[share.resource].name,
-                since.empty()
-                    ? spoken(settled.length())
-                    : fmt::format("the rest of the run{} ({})", since, spoken(settled.length())));
-  return too_short(evidence, why, settled.from + settled.length() * longer,
-                   backlog.seems_to_grow());
-}
-
-/// Memtables hide a disk that is too slow until they have filled, which takes a few flushes.
-std::optional<Charge> disk_may_lag(const Evidence& evidence) {
-  constexpr std::int64_t enough_flushes = 8;
-  if (!evidence.ring) return std::nullopt;
-  const std::vector<ResourceUse> uses = evidence.uses_in({evidence.end() * 0.75, evidence.end()});
-  const ResourceUse* disk = busiest(uses, {ResourceKind::disk});
-  const std::int64_t flushes =
-      std::ranges::max(evidence.ring->nodes, {}, &cassandra::NodeResults::flushes).flushes;
-  if (disk == nullptr || disk->utilization < saturated || flushes >= enough_flushes) {
-    return std::nullopt;
-  }
-  return too_short(evidence,
-                   fmt::format("At the end {} is {} busy, and memtables may still be filling",
-                               disk->name, whole_percent(disk->utilization)),
-                   evidence.end() * enough_flushes / static_cast<double>(flushes + 1), false);
+  const Backlog::Demand demand = backlog.demand(settled);
+  // A load that is all but at capacity may never be told.
+  const double gap = std::max(std::abs(1 - demand.rise), negligible_share);
+  const double longer =
+      std::isfinite(demand.margin) ? 2 * demand.times_longer(gap) : 1 / negligible_share;
+  const auto since = settled.from > Seconds() ? std::optional(settled.from) : std::nullopt;
+  const Phrase effect =
+      finished * negligible_share < 1
+          ? Phrase{"too_few_messages", {{"finished", finished}, {"since_s", since}}}
+          : Phrase{"too_near_capacity",
+                   {{"load_share", demand.rise},
+                    {"resource", demand.resource.name},
+                    {"since_s", since},
+                    {"length_s", settled.length()}}};
+  Charge charge = too_short(evidence, effect, settled.from + settled.length() * longer);
+  charge.unstable = backlog.seems_to_grow();
+  return charge;
 }
 
 }  // namespace
+
+Charge too_short(const Evidence& evidence, Phrase effect, Seconds needed) {
+  const Seconds enough = round_duration(std::max(needed, 2 * evidence.end()));
+  const Cause cause{.remedy = {"run_longer", {{"duration_s", enough}}}};
+  return {{FindingKind::too_short, std::move(effect), cause, evidence.end(), enough},
+          RunVerdict::inconclusive};
+}
 
 void find_overload(const Evidence& evidence, Charges& charges) {
   const Flow all = evidence.total();
   const bool failing = std::ranges::any_of(charges, &Charge::unstable);
   if (all.counts.back().offered == 0 || (all.closed_loop && all.counts.back().finished() == 0)) {
-    const char* why = all.closed_loop ? "No message finishes" : "No message is offered";
-    const Seconds needed = std::max(evidence.scenario.peak.at, evidence.end() * 100);
-    if (!failing) charges.push_back(too_short(evidence, why, needed, false));
+    const Phrase effect = all.closed_loop ? Phrase{"none_finishes"} : Phrase{"none_offered"};
+    const Seconds needed = std::max(evidence.scenario.peak.at, evidence.end() / negligible_share);
+    if (!failing) charges.push_back(too_short(evidence, effect, needed));
     return;
   }
 
@@ -144,12 +140,12 @@ void find_overload(const Evidence& evidence, Charges& charges) {
     if (!earlier) earlier = piled_up(evidence, *flow, backlog, charges);
   }
   if (failing) return;
+  if (!earlier && charges.empty() && !all.closed_loop) earlier = piled_up_unseen(evidence, all);
   if (earlier) charges.push_back(*earlier);
   if (all.closed_loop) return;
 
   const Backlog backlog(evidence, scheduled);
-  if (!backlog.stays_bounded()) return charges.push_back(too_close(evidence, scheduled, backlog));
-  if (const std::optional<Charge> doubt = disk_may_lag(evidence)) charges.push_back(*doubt);
+  if (!backlog.stays_bounded()) charges.push_back(too_close(evidence, scheduled, backlog));
 }
 
 }  // namespace spillway::judge

@@ -6,8 +6,10 @@
 namespace spillway::judge {
 namespace {
 
-/// So many moments before an event show what is normal.
+/// So many moments before an event show what is normal: one more seldom passes twice their worst.
 constexpr std::size_t lead_up = 20;
+/// An ordinary young collection can hold up so much traffic, and yet miss all those moments.
+constexpr Seconds ordinary_pause = milliseconds(50);
 
 /// The last of the moments that show what is normal for an event at `time`. Traffic that an earlier
 /// event may have harmed does not, so events in close succession share the first one's.
@@ -17,7 +19,7 @@ std::size_t last_normal_moment(const Evidence& evidence, Seconds time) {
   Seconds first = time;
   for (const Event& event : evidence.events) {
     const auto in_reach = [&](Seconds change) {
-      return change < time && change + echo_of_an_event(evidence.scenario) > since;
+      return change < time && change + evidence.echo_of_an_event() > since;
     };
     if (in_reach(event.at) || in_reach(event.at + event.duration))
       first = std::min(first, event.at);
@@ -68,15 +70,12 @@ std::optional<Seconds> time_of_recovery(const Evidence& evidence, const Flow& al
     const Seconds stay = evidence.scenario.longest_cycle() + evidence.quickest_latency;
     most_pending = stay < evidence.end() ? pace * stay.value() : 0;
   }
-  // Twice the recent worst, plus 50 ms of traffic, is beyond ordinary ups and downs.
-  const double pending_limit = 2 * most_pending + 0.05 * pace + 5;
-  const double pace_limit = all.closed_loop ? 0.8 * slowest : 0;
-
-  const Seconds long_calm = echo_of_an_event(evidence.scenario);
+  const double pending_limit = 2 * most_pending + pace * ordinary_pause.value() + few_messages;
+  const double pace_limit = all.closed_loop ? (1 - 2 * notable_share) * slowest : 0;
 
   Seconds recovered = aftermath.from;
   for (std::size_t i = before + 1; i <= last; ++i) {
-    if (moments[i - 1].time > std::max(recovered, ended) + long_calm) break;
+    if (moments[i - 1].time > std::max(recovered, ended) + evidence.echo_of_an_event()) break;
     const bool piled_up = all.counts[i].pending() > pending_limit;
     if (!piled_up && a_second(i).lost <= 2 * most_lost && a_second(i).completed >= pace_limit)
       continue;
@@ -92,7 +91,7 @@ std::optional<Seconds> time_of_repair(const Evidence& evidence, Stretch aftermat
   const std::vector<Moment>& moments = evidence.moments;
   const std::size_t before = evidence.moment_at(aftermath.from);
   const auto owes = [&](std::size_t i) {
-    return moments[i].ring.hints_pending > moments[before].ring.hints_pending;
+    return moments[i].repair_owed > moments[before].repair_owed;
   };
   std::size_t i = evidence.moment_at(aftermath.to);
   while (i > before && !owes(i)) --i;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "spillway/sim/judge/bottleneck.hpp"
 #include "spillway/sim/judge/causes.hpp"
 #include "spillway/sim/judge/findings.hpp"
@@ -13,10 +11,12 @@ namespace {
 
 /// Stretches in which messages were waiting or failing, none completed, and nothing was at work.
 std::vector<Stretch> outages_of(const Evidence& evidence, const Flow& flow) {
-  constexpr double fewest_affected = 10;
+  // Under exponential service, one message in 16 takes four times the median.
+  constexpr double slow_beside_median = 4;
   const bool completes = evidence.quickest_latency < Seconds::infinite();
-  const Seconds ordinary_gap = 2 * evidence.scenario.longest_cycle() +
-                               (completes ? 4 * evidence.quickest_latency : Seconds());
+  const Seconds ordinary_gap =
+      2 * evidence.scenario.longest_cycle() +
+      (completes ? slow_beside_median * evidence.quickest_latency : Seconds());
   std::vector<Stretch> found = evidence.stretches_where([&](std::size_t i) {
     const Counts& before = flow.counts[i - 1];
     const Counts& after = flow.counts[i];
@@ -26,29 +26,29 @@ std::vector<Stretch> outages_of(const Evidence& evidence, const Flow& flow) {
   std::erase_if(found, [&](Stretch stretch) {
     const double lost = evidence.counts_in(flow, stretch).lost;
     const double affected = evidence.counts_at(flow, stretch.to).pending() + lost;
-    if (stretch.length() < std::max(ordinary_gap, seconds(1))) return true;
-    if (affected < fewest_affected && !flow.closed_loop) return true;
+    if (stretch.length() < std::max(ordinary_gap, noticeable_stall)) return true;
+    if (affected < 2 * few_messages && !flow.closed_loop) return true;
     using enum ResourceKind;
     const std::vector<ResourceUse> uses = evidence.uses_in(stretch);
-    return lost == 0 && busiest(uses, {cpu, network, thread})->utilization >= saturated;
+    return lost == 0 && busiest(uses, {cpu, network, thread})->utilization >= full_utilization;
   });
   return found;
 }
 
-/// The last twentieth of the run, but only its last interval if an event has just ended.
+/// The second half of the closing stretch, but only its last interval if an event has just ended.
 Stretch closing_stretch(const Evidence& evidence) {
   const Seconds end = evidence.end();
   const Seconds last_interval = evidence.moments[evidence.moments.size() - 2].time;
-  const Seconds from = std::min(end * 0.95, last_interval);
-  return {last_event_change(evidence) > end * 0.9 ? last_interval : from, end};
+  const Seconds from = std::min(evidence.closing(0.5).from, last_interval);
+  return {evidence.last_event_change() > evidence.closing().from ? last_interval : from, end};
 }
 
 /// Loss that comes and goes with no event or change of load to explain it has not ended, unless
 /// it has now stayed away for longer than before.
 bool keeps_returning(const Evidence& evidence, std::vector<Stretch> losses) {
-  const Seconds settled = last_event_change(evidence);
+  const Seconds settled = evidence.last_event_change();
   std::erase_if(losses, [&](Stretch loss) { return loss.from < settled; });
-  if (evidence.scenario.peak.varies || losses.size() < 3) return false;
+  if (evidence.scenario.peak.varies || losses.size() < fewest_for_a_pattern) return false;
   Seconds longest_gap;
   for (std::size_t i = 1; i < losses.size(); ++i) {
     longest_gap = std::max(longest_gap, losses[i].from - losses[i - 1].to);
@@ -86,12 +86,11 @@ void find_outage(const Evidence& evidence, Charges& charges) {
     return std::pair(outage.stretch.to == evidence.end(), outage.stretch.length());
   });
   const bool lasts = stretch.to == evidence.end();
-  const std::string effect = fmt::format(
-      "Nothing{} completes {}", flow->name.empty() ? "" : " of " + flow->name,
-      lasts ? "in the last " + spoken(stretch.length())
-            : fmt::format("for {} from {}", spoken(stretch.length()), spoken(stretch.from)));
-  charges.push_back({{FindingKind::outage, cause_of_delay(evidence, stretch).of(effect),
-                      stretch.from, lasts ? std::nullopt : std::optional(stretch.to)},
+  const Phrase effect{
+      lasts ? "outage_goes_on" : "outage",
+      {{"source", flow->name}, {"length_s", stretch.length()}, {"from_s", stretch.from}}};
+  charges.push_back({{FindingKind::outage, effect, cause_of_delay(evidence, stretch), stretch.from,
+                      lasts ? std::nullopt : std::optional(stretch.to)},
                      lasts ? RunVerdict::not_held : RunVerdict::degraded,
                      lasts});
 }
@@ -106,31 +105,36 @@ void find_loss(const Evidence& evidence, Charges& charges) {
   const bool returns = keeps_returning(evidence, losses);
   const Counts at_the_end = evidence.counts_in(all, closing);
   const bool lasts = returns || at_the_end.lost >= 2;
-  const Stretch of_late = returns ? Stretch{last_event_change(evidence), closing.to} : closing;
+  const Stretch of_late = returns ? Stretch{evidence.last_event_change(), closing.to} : closing;
   const Counts lately = evidence.counts_in(all, of_late);
   const double share = lately.lost / std::max(lately.finished(), 1.0);
   const bool too_much = lasts && loses_too_much(evidence, of_late);
   const bool sheds = at_the_end.overflowed >= 1;
-  const bool unstable = sheds || (too_much && !all.closed_loop && share > 0.01);
+  const bool unstable = sheds || (too_much && !all.closed_loop && share > negligible_share);
 
   const Counts& total = all.counts.back();
-  const std::string how_many = fmt::format("{} of messages ({}) are lost",
-                                           percent(total.lost / total.offered), amount(total.lost));
   const Stretch whole{losses.front().from, losses.back().to};
-  const std::string from = spoken(whole.from);
-  const std::string to = spoken(whole.to);
-  const std::string when = from == to ? " at " + from : fmt::format(" between {} and {}", from, to);
-  const std::string effect = how_many + (lasts || sheds ? " and the loss goes on" : when);
+  const Phrase when = lasts || sheds
+                          ? Phrase{"loss_goes_on"}
+                          : Phrase{spoken(whole.from) == spoken(whole.to) ? "at" : "between",
+                                   {{"from_s", whole.from}, {"to_s", whole.to}}};
+  const Phrase effect{
+      "lost",
+      {{"lost_fraction", total.lost / total.offered}, {"lost", total.lost}, {"when", when}}};
   // What began a loss that goes on may not be what keeps it going.
   const Seconds recent = lasts ? (whole.from + whole.to) / 2 : Seconds();
   const Stretch worst = std::ranges::max(losses, {}, [&](Stretch stretch) {
     return std::pair(stretch.to > recent, evidence.counts_in(all, stretch).lost);
   });
-  charges.push_back({{FindingKind::loss, cause_of_loss(evidence, worst).of(effect), whole.from,
-                      lasts || sheds ? std::nullopt : std::optional(whole.to)},
+  charges.push_back({{FindingKind::loss,
+                      effect,
+                      cause_of_loss(evidence, worst),
+                      whole.from,
+                      lasts || sheds ? std::nullopt : std::optional(whole.to),
+                      {},
+                      total.lost},
                      unstable || too_much ? RunVerdict::not_held : RunVerdict::degraded,
-                     unstable,
-                     total.lost});
+                     unstable});
 }
 
 }  // namespace spillway::judge

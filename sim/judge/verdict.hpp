@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "spillway/io/json/fields.hpp"
+#include "spillway/sim/judge/phrase.hpp"
 
 namespace spillway {
 
@@ -29,15 +29,31 @@ enum class FindingKind {
   needs_repair,
   fewer_replicas,
   hot_partition,
-  chance
+  chance,
+  other  ///< Of a subsystem that fits none of these. Its effect tells it apart.
+};
+
+/// Either may be empty.
+struct Cause {
+  Phrase what;    ///< It can follow "because".
+  Phrase remedy;  ///< It names the key to change.
 };
 
 /// Something that an operator should know of a run. Its times may lie after the run's end.
 struct Finding {
-  FindingKind kind = FindingKind::overload;
-  std::string text;  ///< Whole sentences. The first can stand alone.
+  FindingKind kind = FindingKind::other;
+  Phrase effect;
+  Cause cause;
   Seconds from;
   std::optional<Seconds> to;
+  Phrase detail;
+  std::optional<double> messages;  ///< If it rests on a count of them.
+  std::string text;                ///< For those who read summary.json. Code goes by the rest.
+
+  [[nodiscard]] bool harms_messages() const {
+    return kind == FindingKind::outage || kind == FindingKind::overload ||
+           kind == FindingKind::loss;
+  }
 };
 
 [[nodiscard]] std::span<const std::string_view> names_of(RunVerdict verdict);

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "spillway/io/text/text.hpp"
 #include "spillway/sim/judge/bottleneck.hpp"
-#include "spillway/sim/judge/remedies.hpp"
+#include "spillway/sim/judge/causes.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/scenario/peak.hpp"
+#include "spillway/sim/wording/wording.hpp"
 
 namespace spillway {
 namespace {
@@ -44,16 +42,6 @@ bool is_held(const Summary& run) {
   return run.verdict != RunVerdict::not_held && run.verdict != RunVerdict::degraded;
 }
 
-std::string harm_of(const Summary& run) {
-  const auto& [name, slowest] = *std::ranges::max_element(
-      run.sources, {}, [](const auto& source) { return source.second.latency.p99; });
-  const std::string p99 = fmt::format("p99{} is {}", run.sources.size() > 1 ? " of " + name : "",
-                                      amount(slowest.latency.p99.value(), Unit::seconds));
-  if (run.messages.lost > 0)
-    return fmt::format("{} and {} of messages are lost", p99, percent(run.loss_fraction));
-  return is_held(run) ? p99 : p99 + " and a backlog builds up";
-}
-
 Finding will_not_last(const Scenario& aged, const AgedState& state, const Summary& run,
                       Seconds end_of_run) {
   std::vector<ResourceUse> hardware;
@@ -62,11 +50,20 @@ Finding will_not_last(const Scenario& aged, const AgedState& state, const Summar
                          [&](const ResourceUse& use) { return use.host == host->name; });
   }
   const ResourceUse& busiest = *judge::busiest(hardware, {ResourceKind::cpu, ResourceKind::disk});
-  return {FindingKind::will_not_last,
-          fmt::format("It will not last: on the {} as it will be, {}, {}, as {} is {} busy. {}",
-                      state.store, state.description, harm_of(run), busiest.name,
-                      whole_percent(busiest.utilization), judge::more_hardware(aged, busiest)),
-          end_of_run + state.begins};
+  const auto& [name, slowest] = *std::ranges::max_element(
+      run.sources, {}, [](const auto& source) { return source.second.latency.p99; });
+  const auto lost = run.messages.lost > 0 ? std::optional(run.loss_fraction) : std::nullopt;
+  const Phrase effect{"will_not_last",
+                      {{"store", state.store},
+                       {"state", state.description},
+                       {"source", run.sources.size() > 1 ? name : ""},
+                       {"p99_s", slowest.latency.p99},
+                       {"lost_fraction", lost},
+                       {"backlog", !lost && !is_held(run)}}};
+  Finding finding{FindingKind::will_not_last, effect, judge::busy_resource(aged, busiest),
+                  end_of_run + state.begins};
+  finding.text = wording::text_of(finding);
+  return finding;
 }
 
 void try_aged(const Scenario& scenario, const AgedState& state, Summary& summary,

@@ -8,6 +8,7 @@
 #include "spillway/sim/judge/judge.hpp"
 #include "spillway/sim/run/gather.hpp"
 #include "spillway/sim/run/subsystems.hpp"
+#include "spillway/sim/wording/wording.hpp"
 
 namespace spillway {
 namespace {
@@ -49,7 +50,7 @@ Simulation::Simulation(const Scenario& scenario, Progress progress)
   }
   recorder_.emplace(wiring_);
   events_.emplace(wiring_);
-  witness_.emplace(wiring_, *events_);
+  witness_.emplace(wiring_, *events_, result_.summary);
   phases_.emplace(scenario, engine_, ledger_, *events_);
   if (scenario.fidelity == Fidelity::automatic) start_skipping();
 
@@ -167,8 +168,8 @@ void Simulation::pass_judgement() {
   summary.verdict = judgement.verdict;
   summary.stable = judgement.stable;
   summary.findings = std::move(judgement.findings);
-  summary.bottleneck =
-      judge::find_bottleneck(summary.resources, judge::has_filled_a_disk(evidence));
+  for (Finding& finding : summary.findings) finding.text = wording::text_of(finding);
+  summary.bottleneck = judge::find_bottleneck(summary.resources, evidence.has_filled_a_disk());
   summary.peak = judge::find_peak(evidence);
   if (scenario_.slo) summary.slo = gather::slo(*scenario_.slo, evidence);
   summary.events = gather::events(evidence, summary.findings);

@@ -16,16 +16,18 @@ constexpr double most_close_looks = 3000;
 
 }  // namespace
 
-Witness::Witness(const Wiring& run, Events& events)
+Witness::Witness(const Wiring& run, Events& events, const Summary& summary)
     : engine_(run.engine),
       ledger_(run.ledger),
       events_(events),
-      ring_(run.find<cassandra::Subsystem>()),
-      storm_(run.find<storm::Subsystem>()),
       evidence_{run.scenario, {{}}, {}, {}, {{}}},
       late_(ledger_.accounts().size()),
       shortest_(std::min(timeline_interval(run.scenario.duration), seconds(1)) / 2) {
   const Scenario& scenario = run.scenario;
+  for (const auto& subsystem : run.subsystems) {
+    if (auto examiner = subsystem->examiner(evidence_, summary))
+      evidence_.examiners.push_back(examiners_.emplace_back(std::move(examiner)).get());
+  }
   for (std::size_t i = 0; i < late_.size(); ++i) {
     const Ledger::Account& account = ledger_.accounts()[i];
     evidence_.flows.push_back({account.name, !account.sources.front()->arrivals(), {{}}});
@@ -111,9 +113,8 @@ void Witness::observe() {
 
 void Witness::note(Seconds now) {
   ledger_.audit();
-  evidence_.moments.push_back(
-      {now, ring_ != nullptr ? ring_->condition() : cassandra::Condition()});
-  evidence_.moments.back().lag = ledger_.take_longest_lag();
+  evidence_.moments.push_back({now, ledger_.take_longest_lag()});
+  for (const auto& examiner : examiners_) examiner->note();
   for (std::size_t i = 0; i < evidence_.flows.size(); ++i) {
     evidence_.flows[i].counts.push_back(counts_of(i, now));
   }
@@ -150,11 +151,8 @@ const judge::Evidence& Witness::conclude(const RunResult& result) {
   evidence_.throughput_error = summary.fidelity.relative_error.throughput;
   evidence_.latency_error = summary.fidelity.relative_error.mean_latency;
   evidence_.unsampled = summary.fidelity.unsampled;
-  evidence_.ring = summary.cassandra;
-  evidence_.storm = summary.storm;
-  evidence_.ends_rebalancing = storm_ != nullptr && storm_->cluster().rebalancing();
-  evidence_.arion = summary.arion;
   evidence_.events = events_.as_they_went();
+  for (const auto& examiner : examiners_) examiner->conclude();
   return evidence_;
 }
 

@@ -1,17 +1,15 @@
 #pragma once
 
-#include "spillway/sim/cassandra/subsystem.hpp"
-#include "spillway/sim/judge/evidence.hpp"
 #include "spillway/sim/run/events.hpp"
 #include "spillway/sim/run/result.hpp"
-#include "spillway/sim/storm/subsystem.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway {
 
 /// Gathers the evidence on which a run is judged.
 class Witness {
  public:
-  Witness(const Wiring& run, Events& events);
+  Witness(const Wiring& run, Events& events, const Summary& summary);
   Witness(const Witness&) = delete;
   Witness& operator=(const Witness&) = delete;
 
@@ -32,9 +30,8 @@ class Witness {
   Engine& engine_;
   Ledger& ledger_;
   const Events& events_;
-  const cassandra::Subsystem* ring_;
-  storm::Subsystem* storm_;
   judge::Evidence evidence_;
+  std::vector<std::unique_ptr<judge::Examiner>> examiners_;
   std::vector<double> late_;  ///< Of each account.
   int moments_unread_ = 0;    ///< Since the meters were last read.
   Seconds shortest_;          ///< Between two moments: over a sliver of time, rates mean nothing.

@@ -20,6 +20,8 @@ class Subsystem final : public spillway::Subsystem {
   [[nodiscard]] static std::span<const ColumnOf<Subsystem>> columns();
   [[nodiscard]] std::vector<Probe> probes() override { return probes_of(*this, columns()); }
   [[nodiscard]] std::unique_ptr<Skippable> skippable() override;
+  [[nodiscard]] std::unique_ptr<judge::Examiner> examiner(judge::Evidence& evidence,
+                                                          const SectionSet& summary) override;
 
   void start_measuring() override;
   void begin(const Event& event, const std::function<void()>& ended) override;

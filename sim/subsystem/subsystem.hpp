@@ -6,6 +6,7 @@
 
 #include "spillway/models/control/decision.hpp"
 #include "spillway/sim/engine/engine.hpp"
+#include "spillway/sim/judge/examiner.hpp"
 #include "spillway/sim/skip/skippable.hpp"
 #include "spillway/sim/subsystem/planning.hpp"
 #include "spillway/sim/workload/ledger.hpp"
@@ -33,6 +34,12 @@ class Subsystem {
   [[nodiscard]] virtual std::vector<Probe> probes() { return {}; }
   /// Null keeps the whole run exact.
   [[nodiscard]] virtual std::unique_ptr<Skippable> skippable() { return nullptr; }
+  /// Null leaves it with the judge's own findings and remedies. Both arguments outlive the
+  /// examiner, and `summary` is filled in before it concludes.
+  [[nodiscard]] virtual std::unique_ptr<judge::Examiner> examiner(judge::Evidence& /*evidence*/,
+                                                                  const SectionSet& /*summary*/) {
+    return nullptr;
+  }
 
   /// The warm-up has ended: the results leave out all that has been counted so far.
   virtual void start_measuring() {}

@@ -51,7 +51,7 @@ TEST(Outcome, ASmallSourceThatMissesIsNotHiddenByTheOthers) {
 }
 
 TEST(Outcome, ItsReasonIsTheFindingAndNeverAnIdlePool) {
-  const Finding loss{FindingKind::loss, "Half of the writes were told Unavailable."};
+  const Finding loss{FindingKind::loss, {"half of the writes were told Unavailable"}};
   EXPECT_EQ(outcome_of(judged(RunVerdict::not_held, loss)).reason,
             "half of the writes were told Unavailable");
   EXPECT_EQ(outcome_of(run_of(2)).reason,
@@ -59,7 +59,7 @@ TEST(Outcome, ItsReasonIsTheFindingAndNeverAnIdlePool) {
 }
 
 TEST(Outcome, ADegradedRunPassesOnlyIfItRecoversInTimeFromALostHost) {
-  const Finding outage{FindingKind::outage, "Nothing completed.", seconds(2), seconds(30)};
+  const Finding outage{FindingKind::outage, {"nothing completed"}, {}, seconds(2), seconds(30)};
   EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage)).kind, misses);
   EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage), {seconds(20)}).kind, misses);
   EXPECT_EQ(outcome_of(judged(RunVerdict::degraded, outage), {seconds(40)}).kind, passes);
@@ -69,7 +69,7 @@ TEST(Outcome, ADegradedRunPassesOnlyIfItRecoversInTimeFromALostHost) {
 TEST(Outcome, OnlyLossThatEndsWithTheLossOfAHostGetsItsAllowance) {
   const auto losing_until = [](double end, double share) {
     Finished<Summary> run =
-        judged(RunVerdict::degraded, {FindingKind::loss, "Some are lost.", {}, seconds(end)});
+        judged(RunVerdict::degraded, {FindingKind::loss, {"some are lost"}, {}, {}, seconds(end)});
     run.result.loss_fraction = share;
     run.result.slo->loss_fraction = 0.003;
     return outcome_of(
@@ -82,7 +82,7 @@ TEST(Outcome, OnlyLossThatEndsWithTheLossOfAHostGetsItsAllowance) {
 }
 
 TEST(Outcome, ARunThatIsTooShortAsksForMore) {
-  const Finding doubt{FindingKind::too_short, "The run is too short.", {}, seconds(600)};
+  const Finding doubt{FindingKind::too_short, {"the run is too short"}, {}, {}, seconds(600)};
   const Outcome outcome = outcome_of(judged(RunVerdict::inconclusive, doubt));
   EXPECT_EQ(outcome.reason, "cannot tell, because the run is too short");
   EXPECT_EQ(outcome.duration_needed, seconds(600));

@@ -60,12 +60,13 @@ TEST(FirstSentence, HoldsEverythingThatQualifiesAGoodVerdict) {
   RunResult run = steady_run();
   run.summary.slo = SloResults{.p99 = seconds(1)};
   for (const FindingKind kind : {needs_repair, fewer_replicas, chance}) {
-    run.summary.findings = {{idle_executors, "Some idle."}, {kind, "It is so. Do this."}};
+    run.summary.findings = {{idle_executors, {"some idle"}},
+                            {kind, {"it is so"}, {{}, {"Do this."}}}};
     EXPECT_EQ(run_page(run).verdict, "The load of 100/s is held, within the SLO, but it is so.");
     EXPECT_EQ(run_page(run).tone, Tone::caution);
   }
-  run.summary.findings = {{hints_pending, "Hints wait."},
-                          {will_not_last, "Disks fill in a year.", seconds(365 * 86'400)}};
+  run.summary.findings = {{hints_pending, {"hints wait"}},
+                          {will_not_last, {"disks fill in a year"}, {}, seconds(365 * 86'400)}};
   EXPECT_EQ(run_page(run).verdict,
             "The load of 100/s is held for now, but hints wait; disks fill in a year.");
   EXPECT_EQ(run_page(run).tone, Tone::caution);
@@ -75,8 +76,8 @@ TEST(FirstSentence, GivesTheWorstFindingAndIsTheSameOnThePage) {
   RunResult run = steady_run();
   run.summary.verdict = RunVerdict::not_held;
   run.summary.slo = SloResults{.p99 = seconds(1)};
-  run.summary.findings = {{FindingKind::loss, "Half is lost, because of x. Raise y."},
-                          {FindingKind::outage, "Nothing completes. Raise y."}};
+  run.summary.findings = {{FindingKind::loss, {"half is lost"}, {{"of x"}, {"Raise y."}}},
+                          {FindingKind::outage, {"nothing completes"}, {{}, {"Raise y."}}}};
   const Page page = run_page(run);
   EXPECT_EQ(page.verdict, "The load is not held: half is lost, because of x.");
   EXPECT_THAT(page.findings, ::testing::ElementsAre("Raise y.", "Nothing completes."));
@@ -86,8 +87,26 @@ TEST(FirstSentence, GivesTheWorstFindingAndIsTheSameOnThePage) {
 
 TEST(FirstSentence, QualifiesAHeldLoadWithADiskThatFills) {
   RunResult run = steady_run();
-  run.summary.findings = {{FindingKind::disk_full, "The disk fills.", seconds(30 * 86'400)}};
+  run.summary.findings = {{FindingKind::disk_full, {"the disk fills"}, {}, seconds(30 * 86'400)}};
   EXPECT_EQ(run_page(run).verdict, "The load of 100/s is held for now, but the disk fills.");
+}
+
+TEST(FirstSentence, LeavesOutMissingWritesThatAreWithinChance) {
+  RunResult run = steady_run();
+  run.summary.findings = {
+      {.kind = FindingKind::needs_repair, .effect = {"a write is missing"}, .messages = 1}};
+  EXPECT_THAT(run_page(run).verdict, HasSubstr("is held; the busiest"));
+  EXPECT_THAT(run_page(run).findings, ::testing::ElementsAre("A write is missing."));
+}
+
+TEST(FirstSentence, ShowsAStoredFindingThatHasOnlyText) {
+  RunResult run = steady_run();
+  run.summary.verdict = RunVerdict::not_held;
+  run.summary.findings = {{.kind = FindingKind::loss, .text = "Half is lost. Raise y."},
+                          {.kind = FindingKind::outage, .text = "Nothing completes."}};
+  upgrade(run.summary);
+  EXPECT_EQ(run_page(run).verdict, "The load is not held: half is lost.");
+  EXPECT_THAT(run_page(run).findings, ::testing::ElementsAre("Raise y.", "Nothing completes."));
 }
 
 TEST(FirstSentence, OfAnEarlierReleasesResultComesFromItsTotals) {

@@ -8,9 +8,11 @@
 #include <gmock/gmock.h>
 
 #include "spillway/sim/judge/bottleneck.hpp"
+#include "spillway/sim/judge/examiner.hpp"
 #include "spillway/sim/judge/objective.hpp"
 #include "spillway/sim/judge/recovery.hpp"
 #include "spillway/sim/scenario/load.hpp"
+#include "spillway/sim/wording/wording.hpp"
 
 namespace spillway::judge {
 namespace {
@@ -40,6 +42,7 @@ class Judging : public ::testing::Test {
                       {{{"serve[0]", thread, "", "serve", "storm.bolts.serve.parallelism"}}},
                       {{{}, {0}}}};
     evidence.quickest_latency = milliseconds(1);
+    evidence.timeout = seconds(60);
     Counts counts;
     double busy = 0;
     for (int second = 1; second <= 100; ++second) {
@@ -73,7 +76,7 @@ TEST_F(Judging, OnePercentEitherSideOfCapacity) {
   const Judgement over = weigh(fluid("1010/s", always(1000)));
   EXPECT_EQ(over.verdict, RunVerdict::not_held);
   EXPECT_FALSE(over.stable);
-  EXPECT_EQ(over.findings.at(0).text,
+  EXPECT_EQ(wording::text_of(over.findings.at(0)),
             "Only 1,000/s of 1,010/s completes and the backlog is still growing, because serve[0] "
             "is 100% busy. Raise `storm.bolts.serve.parallelism`.");
 }
@@ -105,12 +108,56 @@ TEST_F(Judging, ABacklogThatDrainsIsStableButNotHeldThroughout) {
   const Judgement judged = weigh(fluid("1000/s", [](int at) { return at <= 90 ? 500 : 2000; }));
   EXPECT_EQ(judged.verdict, RunVerdict::degraded);
   EXPECT_TRUE(judged.stable);
-  EXPECT_THAT(judged.findings.at(0).text, HasSubstr("A backlog of 35,000 remains"));
+  EXPECT_THAT(wording::text_of(judged.findings.at(0)), HasSubstr("A backlog of 35,000 remains"));
 }
 
 TEST_F(Judging, GrowthInFitsIsGrowth) {
   const auto stalling = [](int second) { return second % 10 < 3 ? 1 : 1100; };
   EXPECT_FALSE(weigh(fluid("1000/s", stalling)).stable);
+}
+
+TEST_F(Judging, GrowthInAFewLongStallsIsGrowth) {
+  // Each of three stalls leaves 4,000 behind, and only 300 are made up before the next.
+  const auto stalling = [](int second) { return second % 34 >= 14 && second % 34 < 18 ? 1 : 1010; };
+  EXPECT_EQ(weigh(fluid("1000/s", stalling)).verdict, RunVerdict::not_held);
+}
+
+TEST_F(Judging, ASmallPileWithNoEventIsFound) {
+  // 90 a second pile up for 3 s, which is nearly three times a second's load.
+  const Judgement judged =
+      weigh(fluid("100/s", [](int at) { return at > 30 && at <= 33 ? 10 : 200; }));
+  EXPECT_EQ(judged.verdict, RunVerdict::degraded);
+}
+
+TEST_F(Judging, APileBetweenTwoMomentsShowsInTheLag) {
+  Evidence evidence = fluid("500/s", always(1000));
+  evidence.moments[40].lag = milliseconds(500);
+  EXPECT_EQ(weigh(evidence).verdict, RunVerdict::held);
+  evidence.moments[40].lag = seconds(5);
+  EXPECT_EQ(weigh(evidence).verdict, RunVerdict::degraded);
+}
+
+TEST_F(Judging, AnExaminerGivesCausesAndFindingsInItsOwnWords) {
+  struct Vault final : Examiner {
+    using Examiner::Examiner;
+    [[nodiscard]] std::optional<Diagnosis> diagnose(Harm /*harm*/, Stretch stretch) const override {
+      return Diagnosis{
+          {{"the vault is shut from {{from_s}}", {{"from_s", stretch.from}}}, {"Open it."}}};
+    }
+    void find(Charges& charges) const override {
+      charges.push_back(
+          {{.effect = {"{{keys}} key{{keys:s}} {{keys:is}} lost", {{"keys", 1200}}}}});
+    }
+  };
+  Evidence evidence = fluid("500/s", [](int at) { return at > 30 && at <= 50 ? 0 : 1000; });
+  Vault vault(evidence);
+  evidence.examiners = {&vault};
+  // Findings reach a report as JSON.
+  const auto found = from_json<std::vector<Finding>>(to_json(weigh(evidence).findings));
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_THAT(wording::text_of(found[0]),
+              HasSubstr("because the vault is shut from 31 s. Open it."));
+  EXPECT_EQ(wording::text_of(found[1]), "1,200 keys are lost.");
 }
 
 TEST_F(Judging, AnOutageIsFoundWithItsTimes) {
@@ -120,7 +167,7 @@ TEST_F(Judging, AnOutageIsFoundWithItsTimes) {
   EXPECT_EQ(past.findings[0].kind, FindingKind::outage);
   EXPECT_NEAR(past.findings[0].from.value(), 30, 1);
   EXPECT_EQ(past.findings[0].to, seconds(50));
-  EXPECT_THAT(past.findings[0].text, HasSubstr("because storm goes down"));
+  EXPECT_THAT(wording::text_of(past.findings[0]), HasSubstr("because storm goes down"));
   EXPECT_FALSE(weigh(stopped_between(97, 100)).stable);
 }
 
@@ -150,7 +197,7 @@ TEST_F(Judging, AVerdictOnAHandfulOfMessagesIsChance) {
 
 TEST_F(Judging, AnIdleResourceGetsNoRemedy) {
   const auto stalling = [](int second) { return second > 30 && second <= 50 ? 0 : 100'000; };
-  const std::string text = weigh(fluid("500/s", stalling)).findings.at(0).text;
+  const std::string text = wording::text_of(weigh(fluid("500/s", stalling)).findings.at(0));
   EXPECT_THAT(text, HasSubstr("--trace"));
   EXPECT_THAT(text, ::testing::Not(HasSubstr("serve")));
 }
@@ -160,7 +207,8 @@ TEST_F(Judging, WhatSkippingNeverSawIsSaid) {
   evidence.unsampled = {"messages that fail or time out"};
   const Judgement judged = weigh(evidence);
   EXPECT_EQ(judged.verdict, RunVerdict::held);
-  EXPECT_THAT(judged.findings.at(0).text, HasSubstr("no messages that fail or time out"));
+  EXPECT_THAT(wording::text_of(judged.findings.at(0)),
+              HasSubstr("no messages that fail or time out"));
 }
 
 TEST_F(Judging, TheSloIsMissedWhileMessagesAreOverdue) {
