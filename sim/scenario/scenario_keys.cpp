@@ -44,9 +44,8 @@ void declare_slo(Keys& keys, Slo& slo) {
   keys.optional("lag", slo.lag, "The longest that any message may wait at its source.").positive();
   keys.optional("disk", slo.disk,
                 "The largest share of any Cassandra disk in use, compaction included.", fraction);
-  if (keys.given("disk") && !scenario_so_far(keys).cassandra) {
-    keys.error("disk", "needs a `cassandra` section");
-  }
+  const bool may_keep_data = scenario_so_far(keys).cassandra || !added_sections().empty();
+  if (keys.given("disk") && !may_keep_data) keys.error("disk", "needs a `cassandra` section");
 }
 
 void start_time(Field& field, Seconds& start) {

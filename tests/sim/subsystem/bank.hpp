@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <deque>
 
 #include "spillway/sim/scenario/forms.hpp"
@@ -67,6 +68,28 @@ class Teller {
   std::optional<Message> customer_;
 };
 
+class Auditor final : public judge::Examiner {
+ public:
+  Auditor(judge::Evidence& run, const SectionSet& summary) : Examiner(run), summary_(summary) {}
+
+  void explain(const ResourceUse& /*use*/, judge::Stretch /*stretch*/,
+               Cause& cause) const override {
+    cause.remedy = {"Hire a teller, or shorten `bank.service`."};
+  }
+  void find(judge::Charges& charges) const override {
+    const Spec& spec = *spec_in(evidence.scenario);
+    const auto served = static_cast<double>(summary_.of<std::optional<Results>>()->served);
+    const double needed = std::ceil(served * spec.service / evidence.measured().length());
+    if (needed >= static_cast<double>(evidence.scenario.platform.hosts_in(spec.hosts).size()))
+      return;
+    charges.push_back(
+        {{.effect = {"{{tellers}} teller{{tellers:s}} would do", {{"tellers", needed}}}}});
+  }
+
+ private:
+  const SectionSet& summary_;
+};
+
 class Bank final : public Subsystem {
  public:
   static constexpr Column column = Column::total("bank_served_per_s", "Customers served.");
@@ -83,6 +106,10 @@ class Bank final : public Subsystem {
 
   std::vector<Probe> probes() override {
     return {{column, [this] { return static_cast<double>(served_); }}};
+  }
+  std::unique_ptr<judge::Examiner> examiner(judge::Evidence& evidence,
+                                            const SectionSet& summary) override {
+    return std::make_unique<Auditor>(evidence, summary);
   }
   void start_measuring() override { served_in_warmup_ = served_; }
   void begin(const Event& /*event*/, const std::function<void()>& /*ended*/) override { ++faults_; }

@@ -14,6 +14,7 @@
 namespace spillway::bank {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::Field;
 using ::testing::HasSubstr;
@@ -68,6 +69,21 @@ TEST(AddedSubsystem, SuffersFaults) {
   EXPECT_NEAR(std::ranges::max(outage.timeline.column("backlog")), 2000, 4 * std::sqrt(2000));
   EXPECT_NEAR(outage.summary.events.at(0).time_to_recover.value().value(), 20, 4);
   EXPECT_LE(outage.summary.messages.lost, 1);
+}
+
+TEST(AddedSubsystem, HasFindingsOfItsOwn) {
+  // 500 customers a second are the work of two and a half tellers.
+  const Summary idle = run_bank({"bank.rate=500/s", "platform.groups.counter.count=5"}).summary;
+  EXPECT_EQ(idle.verdict, RunVerdict::held);
+  EXPECT_THAT(idle.findings, ::testing::ElementsAre(Field(&Finding::text, "3 tellers would do.")));
+}
+
+TEST(AddedSubsystem, GivesTheRemedyForAnOverloadThatTheJudgeFinds) {
+  const Summary full = run_bank({"bank.rate=500/s"}).summary;
+  EXPECT_EQ(full.verdict, RunVerdict::not_held);
+  EXPECT_NEAR(full.throughput.value(), 2 / 0.005, 1);
+  EXPECT_EQ(full.findings.at(0).kind, FindingKind::overload);
+  EXPECT_THAT(full.findings[0].text, AllOf(HasSubstr("counter-"), HasSubstr("Hire a teller")));
 }
 
 TEST(AddedSubsystem, IsPlanned) {
