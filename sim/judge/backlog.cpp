@@ -47,11 +47,15 @@ std::vector<Seconds> Backlog::steps_of(Stretch stretch) const {
   return times;
 }
 
-Trend Backlog::trend(std::span<const Seconds> times) const {
+std::vector<double> Backlog::levels_at(std::span<const Seconds> times) const {
   std::vector<double> levels;
   for (const Seconds time : times) levels.push_back(evidence_.counts_at(flow_, time).pending());
+  return levels;
+}
+
+Trend Backlog::trend(std::span<const Seconds> times) const {
   const Counts counts = counts_in({times.front(), times.back()});
-  Trend found = trend_of(levels, counts.offered + counts.finished());
+  Trend found = trend_of(levels_at(times), counts.offered + counts.finished());
   found.margin =
       std::hypot(found.margin, margin_for(evidence_.throughput_error / 2 * counts.finished()));
   return found;
@@ -183,11 +187,17 @@ bool Backlog::stays_bounded() const {
     if (keeps_up && asked.bounded(1)) return true;
   }
   // A thread that batches can be busy all the time and still keep up. Then only the backlog can
-  // tell, and only if most of it was simulated. It may take its level in the first half.
+  // tell, if most of it was simulated: it wanders far less than the arrivals do, and its first and
+  // last deciles are close. It may take that level in the first half.
   const auto is_level = [&](Stretch part) {
-    const Trend found = trend(steps_of(part));
+    const std::vector<Seconds> times = steps_of(part);
+    const Trend found = trend(times);
+    std::vector<double> levels = levels_at(times);
+    std::ranges::sort(levels);
+    const double spread = levels.rbegin()[std::ssize(levels) / 10] - levels[levels.size() / 10];
     const double simulated = counts_in(part).offered * evidence_.exact_fraction;
-    return !found.growing() && found.bounded(level_within * simulated - few_messages);
+    return !found.growing() && found.margin < std::sqrt(simulated) &&
+           spread + few_messages < level_within * simulated;
   };
   return evidence_.exact_fraction > 0.5 && (is_level(last_part(1)) || is_level(half));
 }

@@ -52,6 +52,7 @@ class Backlog {
   }
   [[nodiscard]] Stretch last_part(double share) const;
   [[nodiscard]] std::vector<Seconds> steps_of(Stretch stretch) const;
+  [[nodiscard]] std::vector<double> levels_at(std::span<const Seconds> times) const;
   [[nodiscard]] Trend trend(std::span<const Seconds> times) const;
   [[nodiscard]] double in_progress(Stretch stretch) const;
   [[nodiscard]] double deepest_fall(Stretch stretch) const;

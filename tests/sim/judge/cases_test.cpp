@@ -151,6 +151,16 @@ TEST(Cases, AThreadThatBatchesImpliesNoHeadroom) {
   EXPECT_THAT(run.page.verdict, Not(HasSubstr("headroom")));
 }
 
+TEST(Cases, AThreadThatBatchesKeepsUpThoughItIsAlwaysBusy) {
+  // Each frame takes 1 ms however many tuples it holds, so it carries the six that came meanwhile.
+  const Case run("stable-at-103-percent",
+                 {"platform.groups.s.count=2", "storm.costs={extends: ideal, network_cpu: 1ms}",
+                  "duration=10s", "storm.spouts.in={rate: 6000/s, arrivals: poisson}",
+                  "storm.bolts.a.cost=1us"});
+  EXPECT_GT(run.bottleneck.utilization, 0.99);
+  EXPECT_EQ(run.verdict, RunVerdict::held);
+}
+
 TEST(Cases, ARunInterruptedInItsWarmUpIsInconclusive) {
   const Scenario scenario = load_scenario(case_file("headroom-batching")).scenario;
   const Case run(simulate(scenario, [](Seconds /*reached*/) { return false; }));
