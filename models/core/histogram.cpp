@@ -77,8 +77,8 @@ std::vector<LatencyHistogram::Share> LatencyHistogram::shares() const {
   int bin = 0;
   for (const double count : bins_->counts) {
     if (count > 0) {
-      shares.push_back({bins_->at(bin + 0.5), count / count_});
-      binned_mean += shares.back().latency * shares.back().fraction;
+      shares.push_back({bins_->at(bin + 0.5), count});
+      binned_mean += shares.back().latency * count / count_;
     }
     ++bin;
   }

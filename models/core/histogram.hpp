@@ -12,7 +12,7 @@ class LatencyHistogram {
  public:
   struct Share {
     Seconds latency;
-    double fraction = 0;
+    double count = 0;
   };
 
   LatencyHistogram();

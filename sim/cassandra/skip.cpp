@@ -2,43 +2,35 @@
 #include <cmath>
 
 #include "spillway/sim/cassandra/subsystem.hpp"
+#include "spillway/sim/skip/tuning.hpp"
 
 namespace spillway::cassandra {
 namespace {
 
-/// Rises by one whenever `1 + amount` has grown by 15%.
+/// Rises by one whenever `1 + amount` has grown by a band.
 int level_of(double amount) {
-  return static_cast<int>(std::log1p(amount) / std::log(1.15));
+  return static_cast<int>(std::log1p(amount) / std::log(skip::read_cost_band));
 }
 
 class SkippableRings final : public Skippable {
  public:
   explicit SkippableRings(Subsystem& cassandra) : stores_(cassandra.stores()) {}
 
-  void list_queues(std::vector<double>& lengths) override {
-    lengths.push_back(sum([](const Node& node) {
+  void describe(TrafficState& state) override {
+    state.queues.push_back(sum([](const Node& node) {
       return node.network_thread.queued() + node.requests.queued() + node.reads.queued() +
              node.outbound.unacknowledged();
     }));
     // Below ALL, a replica can fall behind while no client waits for it.
-    lengths.push_back(sum([](const Node& node) { return node.mutations.queued(); }));
-  }
-
-  Seconds longest_wait() override {
-    Seconds longest;
+    state.queues.push_back(sum([](const Node& node) { return node.mutations.queued(); }));
     for (auto& [cluster, driver] : stores_) {
-      longest = std::max({longest, cluster.write_deadlines().longest_wait(),
-                          cluster.read_deadlines().longest_wait(), driver.longest_wait()});
+      state.longest_wait =
+          std::max({state.longest_wait, cluster.write_deadlines().longest_wait(),
+                    cluster.read_deadlines().longest_wait(), driver.longest_wait()});
+      state.unsettled = state.unsettled || cluster.unsettled();
     }
-    return longest;
-  }
 
-  bool unsettled() override {
-    return std::ranges::any_of(stores_,
-                               [](const auto& store) { return store.cluster.unsettled(); });
-  }
-
-  void list_regime(std::vector<int>& levels) override {
+    std::vector<int>& levels = state.regime;
     const double nodes = sum([](const Node& /*node*/) { return 1; });
     // Whether background work runs on no node, on up to half of them, or on more.
     const double working = sum([](const Node& node) {
@@ -55,7 +47,7 @@ class SkippableRings final : public Skippable {
       const double misses =
           sum([=](const Node& node) { return node.storage.cache_misses_a_read(table); });
       levels.push_back(level_of(files / nodes));
-      levels.push_back(misses > 0 ? 1 + level_of(10 * misses / nodes) : 0);
+      levels.push_back(misses > 0 ? 1 + level_of(skip::files_a_cache_miss * misses / nodes) : 0);
     }
   }
 

@@ -9,15 +9,13 @@ class SkippableStreams final : public Skippable {
  public:
   explicit SkippableStreams(const std::deque<Stream>& streams) : streams_(streams) {}
 
-  void list_queues(std::vector<double>& lengths) override {
+  /// Their timeouts are the driver's.
+  void describe(TrafficState& state) override {
     // The ledger has their sum, in which one client that falls behind could hide.
     std::uint64_t most = 0;
     for (const Stream& stream : streams_) most = std::max(most, stream.unfinished());
-    lengths.push_back(static_cast<double>(most));
+    state.queues.push_back(static_cast<double>(most));
   }
-
-  /// Their timeouts are the driver's.
-  Seconds longest_wait() override { return {}; }
 
  private:
   const std::deque<Stream>& streams_;

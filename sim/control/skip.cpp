@@ -1,23 +1,14 @@
 #include "spillway/sim/control/subsystem.hpp"
 
 namespace spillway::control {
-namespace {
 
 /// The loop runs on the calendar, and each order that is carried out ends a skip. The only messages
 /// that it holds are a bolt's writes, of which the bolt's `in_flight` bounds the number.
-class SkippableLoop final : public Skippable {
- public:
-  void list_queues(std::vector<double>& /*lengths*/) override {}
-  Seconds longest_wait() override { return {}; }
-};
-
-}  // namespace
-
 std::unique_ptr<Skippable> Subsystem::skippable() {
   // DIsCO reacts to the noise in its reports, and the shedder to each message's wait. A skip keeps
   // neither. Of an added controller nothing is known.
   if (scenario_.disco || scenario_.control.shedder || !added_.empty()) return nullptr;
-  return std::make_unique<SkippableLoop>();
+  return std::make_unique<Skippable>();
 }
 
 }  // namespace spillway::control

@@ -20,8 +20,8 @@ class Counter {
 };
 
 /// A brief stop of one part that recurs with load, such as a garbage collection.
-struct Stall {
-  std::string_view kind;  ///< Stalls of one kind and length do much the same to traffic.
+struct Pause {
+  std::string_view kind;  ///< Pauses of one kind and length do much the same to traffic.
   Seconds expected;
   /// One of these two is called, unless `count` has been cancelled. This stops the part, for as
   /// long as the token is alive.
@@ -46,13 +46,13 @@ class SlowState {
   /// traffic behaves: a host is marked dead, writes block, a stream is split.
   void disturb() { listener_.disturb(); }
   /// Says that one is due. Outside a skip it is simulated at once.
-  void stall(Stall due) { listener_.stall(std::move(due)); }
+  void pause(Pause due) { listener_.pause(std::move(due)); }
 
   struct Listener {
     Callback catch_up = [] {};
     Callback review = [] {};
     Callback disturb = [] {};
-    Function<void(Stall)> stall = [](const Stall& due) { (void)due.simulate(); };
+    Function<void(Pause)> pause = [](const Pause& due) { (void)due.simulate(); };
   };
   void listen(Listener listener) { listener_ = std::move(listener); }
 

@@ -72,7 +72,7 @@ Seconds Collector::time_for(Seconds work) const {
 
 void Collector::collect(Seconds work) {
   if (work <= Seconds()) return;
-  engine_.slow_state().stall({.kind = settings_.system,
+  engine_.slow_state().pause({.kind = settings_.system,
                               .expected = time_for(work),
                               .simulate = [this, work] { return stand_still(work); },
                               .count = life_.guard([this, work] { count_skipped(work); })});

@@ -11,28 +11,6 @@
 #include "spillway/sim/wording/wording.hpp"
 
 namespace spillway {
-namespace {
-
-FastForward::Plan plan_skipping(const Scenario& scenario, const Ledger& ledger) {
-  const auto hosts = static_cast<double>(scenario.platform.hosts.size());
-  std::vector<Seconds> events;
-  events.reserve(scenario.events.size());
-  for (const Event& event : scenario.events) events.push_back(event.at);
-  std::vector<Seconds> p99_limits;
-  for (const Ledger::Account& account : ledger.accounts()) {
-    p99_limits.push_back(
-        scenario.slo.value_or(Slo()).of(account.name).p99.value_or(Seconds::infinite()));
-  }
-  return {.batch_messages = std::max(1500.0, 50 * hosts),
-          .cycle = scenario.longest_cycle(),
-          .shortest_jump = std::min(timeline_interval(scenario.duration), seconds(4)) / 2,
-          .end_of_run = scenario.duration,
-          .events = std::move(events),
-          .exact_during = scenario.exact_during,
-          .p99_limits = std::move(p99_limits)};
-}
-
-}  // namespace
 
 Simulation::Simulation(const Scenario& scenario, Progress progress)
     : scenario_(scenario),
@@ -73,8 +51,8 @@ void Simulation::start_skipping() {
   for (const auto& subsystem : wiring_.subsystems) {
     if (!parts.emplace_back(subsystem->skippable())) return;
   }
-  fast_forward_.emplace(engine_, ledger_, SkippableParts(std::move(parts)),
-                        plan_skipping(scenario_, ledger_));
+  fast_forward_.emplace(skip::Run{scenario_, engine_, ledger_, std::move(parts),
+                                  timeline_interval(scenario_.duration)});
 }
 
 RunResult Simulation::run() {
@@ -148,12 +126,7 @@ Summary Simulation::summarize() {
   }
   for (const auto& subsystem : wiring_.subsystems) subsystem->finish(summary, measured);
   if (scenario_.fidelity == Fidelity::automatic) summary.fidelity.mode = "auto";
-  if (fast_forward_) {
-    summary.fidelity = {"auto",
-                        1 - fast_forward_->skipped() / now,
-                        fast_forward_->error(),
-                        {fast_forward_->unsampled().begin(), fast_forward_->unsampled().end()}};
-  }
+  if (fast_forward_) summary.fidelity = {"auto", 1 - skipped() / now, fast_forward_->error()};
   summary.costs = scenario_.cost_origins;
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started_;
   summary.provenance = {std::string(version()), simgrid_version(), scenario_.seed,

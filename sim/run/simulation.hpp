@@ -45,7 +45,7 @@ class Simulation {
   std::optional<Events> events_;
   std::optional<Witness> witness_;
   std::optional<Phases> phases_;
-  std::optional<FastForward> fast_forward_;
+  std::optional<skip::FastForward> fast_forward_;
 
   Seconds measuring_since_;
   std::vector<Seconds> busy_in_warmup_;

@@ -2,311 +2,373 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
-namespace spillway {
-namespace {
+#include "spillway/sim/skip/tuning.hpp"
 
-constexpr double batch_growth = 1.5;
-constexpr std::size_t most_measurements = 256;
-/// Enough for the flushes of a few nodes to fall due together.
-constexpr double jumps_averaged = 16;
-constexpr Seconds an_instant = microseconds(1);
+namespace spillway::skip {
 
-}  // namespace
+FastForward::FastForward(Run run) : run_(std::move(run)) {
+  const std::deque<Ledger::Account>& accounts = run_.ledger.accounts();
+  double messages = 0;
+  for (const BufferedSource& source : run_.ledger.sources()) {
+    const auto account = std::ranges::find(accounts, source.name(), &Ledger::Account::name);
+    account_of_.push_back(account - accounts.begin());
+    messages +=
+        source.arrivals() ? source.arrivals()->expected_by(run_.scenario.duration) : HUGE_VAL;
+  }
+  if (messages < cheap_run_messages) return;
 
-FastForward::FastForward(Engine& engine, Ledger& ledger, SkippableParts parts, Plan plan)
-    : engine_(engine),
-      ledger_(ledger),
-      calendar_(engine.calendar()),
-      parts_(std::move(parts)),
-      plan_(std::move(plan)) {
-  for (std::size_t account = 0; account < ledger.accounts().size(); ++account) {
-    ledger.observe(account, [this, account](Seconds waited, Seconds served, double /*count*/) {
-      if (window_) window_->record(account, waited, served);
+  for (std::size_t account = 0; account < accounts.size(); ++account) {
+    run_.ledger.observe(account, [this, account](Seconds waited, Seconds served, double /*count*/) {
+      if (slice_)
+        slice_->latencies[account].add(slice_->backlogged[account] ? served : waited + served);
     });
   }
-  const auto review = [this] {
-    if (note_regime()) step();
-  };
-  const auto disturb = [this] {
-    catch_up();
-    discard_measurements();
-  };
-  engine.slow_state().listen({.catch_up = [this] { catch_up(); },
-                              // Later, since the model that calls may be in mid-step.
-                              .review = [this, review] { next_review_.set(Seconds(), review); },
-                              .disturb = disturb,
-                              .stall = [this](Stall stall) { meet(std::move(stall)); }});
-  for (const auto& stretch : plan_.exact_during) calendar_.at(stretch.first, disturb);
-  start_over();
+  run_.engine.slow_state().listen({.catch_up = [this] { catch_up(); },
+                                   .review = [this] { step_at(run_.now()); },
+                                   .disturb = [this] { disturb(); },
+                                   .pause = [this](Pause pause) { meet(std::move(pause)); }});
+  for (const auto& stretch : run_.scenario.exact_during)
+    run_.engine.calendar().at(stretch.first, [this] { disturb(); });
+  settle();
 }
 
 SamplingError FastForward::error() const {
   SamplingError error;
-  error.add(error_by_time_, 1 / std::max(calendar_.now(), an_instant).value());
+  error.add(error_by_time_, 1 / std::max(run_.now(), an_instant).value());
   return error;
+}
+
+void FastForward::step() {
+  catch_up();
+  const TrafficState now = run_.state();
+  if (now.unsettled) return settle();
+  if (state_ == State::sampling) present_->observe(now);
+  if (slice_ && slice_is_over(now)) end_slice(now);
+  if (state_ == State::auditing || state_ == State::recovering) return look_again();
+
+  const std::optional<Seconds> until = choose_stratum(now);
+  if (until) {
+    std::erase_if(pauses_due_, [this](const Pause& pause) { return pass_over(pause); });
+    // A short run's audits are no closer than the sample was long.
+    const Seconds between =
+        std::max(run_.scenario.duration / audits_a_run, present_->total().length);
+    const Seconds to_audit = skipped_at_audit_ + between - skipped_;
+    if (pauses_due_.empty() && to_audit > an_instant)
+      return jump(std::min(*until, run_.now() + to_audit));
+  }
+  if (until || state_ != State::sampling) begin_slice(now, until.has_value());
+  look_again();
 }
 
 void FastForward::step_at(Seconds time) {
   next_step_.set(time, [this] { step(); });
 }
 
-void FastForward::step() {
-  catch_up();
-  note_regime();
-  const bool after_episode = stalls_.in_episode();
-  if (after_episode) {
-    if (const auto wait = stalls_.follow_episode()) return step_at(calendar_.now() + *wait);
+void FastForward::disturb() {
+  if (state_ == State::updating || state_ == State::disturbed) {
+    state_ = State::disturbed;
+    return;
   }
-  if (try_to_skip()) return;
-  if (skipping_with_ != nullptr || after_episode) return start_over();
-  simulate_on();
+  catch_up();
+  start_over();
 }
 
-bool FastForward::note_regime() {
-  Regime regime = parts_.regime();
-  if (regime == regime_) return false;
-  regime_ = std::move(regime);
-  regime_since_ = calendar_.now();
-  if (window_) window_->enter(regime_);
-  return true;
+void FastForward::meet(Pause pause) {
+  if (state_ == State::settling) return simulate(pause, false);
+  const bool included = present_->includes(pause);
+  if (state_ == State::recovering) return simulate(pause, !included);
+  if (slice_ && included) return simulate(pause, true);
+  if (!slice_ && pass_over(pause)) return;
+  pauses_due_.push_back(std::move(pause));
+  step_at(run_.now());
 }
 
-bool FastForward::forbidden() const {
-  const Seconds now = calendar_.now();
-  return parts_.unsettled() || std::ranges::any_of(plan_.exact_during, [&](const auto& stretch) {
-           return stretch.first <= now && now < stretch.second;
-         });
+void FastForward::enter(State state) {
+  slice_.reset();
+  const bool was_jumping = std::exchange(state_, state) == State::jumping;
+  if (state == State::jumping && !was_jumping) {
+    for (BufferedSource& source : run_.ledger.sources()) source.begin_skip();
+    run_.engine.freeze_traffic();
+    jumped_to_ = run_.now();
+  } else if (state != State::jumping && was_jumping) {
+    for (Meter& meter : run_.engine.meters()) meter.set_skipped(std::nullopt);
+    run_.engine.thaw_traffic();
+    for (BufferedSource& source : run_.ledger.sources()) source.end_skip();
+    room_used_per_second_.clear();
+  }
+}
+
+void FastForward::settle() {
+  if (slice_ && !present_->complete()) strata_.erase(present_);
+  present_ = strata_.end();
+  enter(State::settling);
+  for (const Pause& pause : std::exchange(pauses_due_, {})) simulate(pause, false);
+  step_at(run_.now() + look_interval_);
+}
+
+void FastForward::start_over() {
+  // These fell due in time that has been skipped.
+  for (const Pause& pause : std::exchange(pauses_due_, {})) pause.count();
+  settle();
+  strata_.clear();
+  skipped_at_audit_ = skipped_;
+}
+
+void FastForward::simulate(const Pause& pause, bool recorded) {
+  if (!pause.count) return;
+  if (recorded) slice_->pauses.add({.paused = pause.expected, .longest_pause = pause.expected});
+  std::erase_if(pauses_under_way_, [](const LifeToken& one) { return !one.alive(); });
+  const LifeToken lasts = pause.simulate();
+  if (!slice_ || !present_->includes(pause)) pauses_under_way_.push_back(lasts);
+}
+
+bool FastForward::pause_under_way() {
+  return std::ranges::any_of(pauses_under_way_, &LifeToken::alive);
 }
 
 Seconds FastForward::next_change_of_rate() const {
   Seconds next = Seconds::infinite();
-  for (const BufferedSource& source : ledger_.sources()) {
+  for (const BufferedSource& source : run_.ledger.sources()) {
     if (source.arrivals())
-      next = std::min(next, source.arrivals()->next_change_after(calendar_.now()));
+      next = std::min(next, source.arrivals()->next_change_after(run_.now() + an_instant));
   }
   return next;
 }
 
-/// Traffic's rhythm stands still in a skip. Stopping at this time makes all the time skipped a
-/// whole number of cycles, so that the next event finds the rhythm where it would be.
-Seconds FastForward::last_stop_in_step() const {
-  const Seconds now = calendar_.now();
-  Seconds next = Seconds::infinite();
-  for (const Seconds event : plan_.events) {
-    if (event > now) next = std::min(next, event);
+void FastForward::begin_slice(const TrafficState& now, bool audit) {
+  if (!audit) {
+    present_ = std::ranges::find_if(
+        strata_, [&](const Stratum& one) { return !one.complete() && one.covers(now); });
+    if (present_ == strata_.end()) present_ = strata_.emplace(strata_.begin(), run_, now);
   }
-  if (plan_.cycle <= Seconds() || next >= plan_.end_of_run) return Seconds::infinite();
-  return now - skipped_ + plan_.cycle * std::floor((skipped_ + next - now) / plan_.cycle + 1e-9);
-}
+  strata_.splice(strata_.begin(), strata_, present_);
+  while (strata_.size() > most_strata) strata_.pop_back();
 
-void FastForward::discard_measurements() {
-  start_over();
-  stalls_.forget();
-  measurements_.clear();
-}
-
-void FastForward::start_over() {
-  end_skip();
-  window_.reset();
-  exact_since_ = calendar_.now();
-  finished_before_ = ledger_.balance().tally.finished();
-  step_at(exact_since_ + std::max(milliseconds(1), batch_length_ / 16));
-}
-
-void FastForward::simulate_on() {
-  const Seconds now = calendar_.now();
-  if (forbidden() || (window_ && window_->left_behind())) {
-    stalls_.forgive();
-    return start_over();
+  std::erase_if(pauses_due_, [](const Pause& pause) { return !pause.count; });
+  enter(!pauses_due_.empty() ? State::recovering : audit ? State::auditing : State::sampling);
+  slice_ = {.start = Slice::snapshot(run_, now)};
+  slice_->latencies.resize(run_.ledger.accounts().size());
+  slice_->backlogged.resize(run_.ledger.accounts().size());
+  for (std::size_t i = 0; i < account_of_.size(); ++i) {
+    if (present_->saturated()[i]) slice_->backlogged[account_of_[i]] = true;
   }
-  if (stalls_.recovering()) return start_over();
-  if (!window_) {
-    wait_for_first_batch();
-  } else if (now >= window_->end_of_batch()) {
-    close_batch();
-    if (skipping_with_ != nullptr) return;
+  if (state_ != State::recovering) return;
+  first_pause_ = std::move(pauses_due_.front());
+  pauses_due_.pop_front();
+  simulate(first_pause_, true);
+}
+
+void FastForward::look_again() {
+  const Seconds lasted = run_.now() - slice_->start.length;
+  Seconds wait = present_->next_slice_length() - lasted;
+  if (present_->batch_length() > Seconds()) {
+    look_interval_ = present_->batch_length() / looks;
+    wait = std::min(wait, look_interval_);
   }
-
-  Seconds next = window_ ? window_->end_of_batch() : now + (now - exact_since_) / 8;
-  // An interlude may be over at any moment.
-  if (window_ && !measurements_.empty()) next = std::min(next, now + window_->batch_length() / 4);
-  step_at(std::max(now + an_instant, std::min(next, next_change_of_rate())));
+  if (state_ == State::recovering) wait = std::max(slice_->pauses.paused, lasted) / looks;
+  step_at(std::min(run_.now() + std::max(wait, an_instant), next_change_of_rate()));
 }
 
-/// The first batch after a change is left out of the window. It only shows how long a batch takes.
-void FastForward::wait_for_first_batch() {
-  const Ledger::Balance balance = ledger_.balance();
-  const auto finished = static_cast<double>(balance.tally.finished() - finished_before_);
-  const double needed = std::max(plan_.batch_messages, static_cast<double>(balance.in_flight));
-  if (finished < needed) return;
-  batch_length_ = (calendar_.now() - exact_since_) * (needed / finished);
-  open_window();
+bool FastForward::slice_is_over(const TrafficState& now) {
+  const Seconds lasted = run_.now() - slice_->start.length;
+  if (state_ != State::recovering) {
+    return !pauses_due_.empty() || !present_->covers(now) ||
+           lasted + an_instant / 2 > present_->next_slice_length();
+  }
+  return (!pause_under_way() && present_->matches(now)) || slice_->pauses.has_many_pauses() ||
+         lasted > slice_->pauses.paused * longest_recovery + present_->batch_length();
 }
 
-void FastForward::open_window() {
-  const Seconds length = plan_.cycle > Seconds()
-                             ? plan_.cycle * std::ceil(batch_length_ / plan_.cycle - 1e-9)
-                             : batch_length_;
-  // Batches that a cycle has stretched hold enough messages for half as many to do.
-  const std::size_t least_batches = length > 2 * batch_length_ ? 5 : 10;
-  window_.reset();
-  stalls_.open_window();
-  window_.emplace(engine_, ledger_, parts_,
-                  Window::Plan{length, least_batches, plan_.end_of_run, plan_.p99_limits}, regime_);
-}
+void FastForward::end_slice(const TrafficState& now) {
+  Slice slice = Slice::snapshot(run_, now);
+  slice.add(slice_->start, -1);
+  slice.add(slice_->pauses);
+  for (const LatencyHistogram& latency : slice_->latencies)
+    slice.latencies.push_back(latency.shares());
+  const bool of_pause = state_ == State::recovering;
+  enter(State::settling);
 
-void FastForward::close_batch() {
-  Window::Outcome outcome = window_->close_batch();
-  if (outcome.measurement && stalls_.close_window(*outcome.measurement)) {
-    if (measurements_.size() == most_measurements) measurements_.pop_back();
-    const Measurement& measured = measurements_.emplace_front(*std::move(outcome.measurement));
-    if (const std::optional<Seconds> until = horizon(measured)) skip_with(measured, *until);
-  } else if (!outcome.steady) {
-    batch_length_ = batch_length_ * batch_growth;
-    open_window();
+  if (!of_pause) {
+    const Stratum::Outcome outcome = present_->add(slice, now);
+    if (outcome == Stratum::Outcome::unsteady)
+      strata_.erase(std::exchange(present_, strata_.end()));
+    if (outcome == Stratum::Outcome::audit_passed) skipped_at_audit_ = skipped_;
+    if (outcome == Stratum::Outcome::audit_failed) start_over();
+  } else if (slice.has_many_pauses()) {
+    // Traffic never recovers between these pauses, so it is sampled afresh with them in it.
+    strata_.erase(present_);
+    present_ = strata_.emplace(strata_.begin(), run_, now, slice.longest_pause * pause_band);
+  } else {
+    present_->leave_out(slice);
+    const bool recovered = present_->total().length > Seconds() && present_->matches(now);
+    if (!recovered || !present_->covers(now.rates) || present_->has_quiet_messages(slice)) return;
+    auto place = stratum_of(first_pause_);
+    if (place == strata_.end()) place = strata_.emplace(strata_.begin(), *present_, first_pause_);
+    place->add_pause(slice);
   }
 }
 
-bool FastForward::try_to_skip() {
-  if (measurements_.empty() || forbidden()) return false;
-  const Levels levels = skipping_with_ == nullptr ? Levels::now(ledger_, parts_) : Levels();
-  for (const Measurement& measured : measurements_) {
-    const bool fits = skipping_with_ == nullptr
-                          ? measured.matches(levels, ledger_) && !stalls_.interrupt(measured)
-                          : measured.can_follow(*skipping_with_);
-    if (const std::optional<Seconds> until = fits ? horizon(measured) : std::nullopt) {
-      skip_with(measured, *until);
-      return true;
-    }
-  }
-  return false;
+FastForward::Place FastForward::stratum_of(const Pause& pause) {
+  const auto place = std::ranges::find_if(
+      strata_, [&](const Stratum& one) { return one.covers(pause, *present_); });
+  if (place != strata_.end()) strata_.splice(strata_.begin(), strata_, place);
+  return place;
 }
 
-std::optional<Seconds> FastForward::horizon(const Measurement& measured) const {
-  const Seconds now = calendar_.now();
-  if (!measured.covers(regime_, now - regime_since_)) return std::nullopt;
-  const Seconds in_step = last_stop_in_step();
-  if (in_step < now + an_instant) return std::nullopt;
-  Seconds until = std::min({next_change_of_rate(), in_step, plan_.end_of_run + an_instant});
-  // The rate moves in a straight line until then, so its two ends say all.
-  const auto holds_at = [&](Seconds end) {
-    const Seconds span = std::min(measured.length / 10, until - now);
-    return measured.covers(arrival_rates(ledger_, end - span, end));
+std::optional<Seconds> FastForward::choose_stratum(const TrafficState& now) {
+  if (pause_under_way()) return std::nullopt;
+  for (auto place = strata_.begin(); place != strata_.end(); ++place) {
+    if (!place->complete() || place->of_pauses()) continue;
+    // Frozen queues cannot fill or empty, as they would if a source's saturation changed.
+    const bool fits = state_ == State::jumping ? place->saturated() == present_->saturated()
+                                               : place->matches(now);
+    const Seconds until = fits ? horizon(*place, now) : Seconds();
+    if (until < run_.now() + an_instant) continue;
+    if (place != present_) room_used_per_second_.clear();
+    // A second sample of these conditions holds only what traffic did on its way back.
+    if (present_ != strata_.end() && !present_->complete() && present_->covers(now))
+      strata_.erase(present_);
+    strata_.splice(strata_.begin(), strata_, present_ = place);
+    return until;
+  }
+  return std::nullopt;
+}
+
+Seconds FastForward::horizon(const Stratum& stratum, const TrafficState& state) const {
+  const Seconds now = run_.now();
+  const Seconds batch = stratum.batch_length();
+  Seconds until = std::min(next_change_of_rate(), run_.scenario.duration + an_instant);
+  bool covered = stratum.covers(state);
+
+  // Traffic's rhythm stands still in a jump. All the time skipped before an event must be a whole
+  // number of cycles, so that the event finds the rhythm where it would be.
+  const Seconds cycle = run_.scenario.longest_cycle();
+  const auto in_step_by = [&](Seconds time) {
+    return now - skipped_ + cycle * std::floor((skipped_ + time - now) / cycle);
   };
-  if (!holds_at(std::min(until, now + measured.length / 10))) return std::nullopt;
-  while (until - now > measured.length / 5 &&
-         !(holds_at(until) && measured.covers(regime_, until - regime_since_))) {
-    until = now + (until - now) / 2;
+  for (const Event& event : run_.scenario.events) {
+    if (cycle <= Seconds() || event.at <= now || event.at >= run_.scenario.duration) continue;
+    until = std::min(until, in_step_by(event.at + an_instant));
+    // With no time left for a new sample, the last cycle is made up with a neighbouring stratum.
+    if (event.at - now < 2 * batch && !std::exchange(covered, true))
+      until = std::min(until, in_step_by(now + cycle - an_instant));
   }
+  if (!covered) return now;
 
-  const std::vector<Rate> rates = arrival_rates(ledger_, now, until);
-  for (std::size_t i = 0; i < rates.size(); ++i) {
-    const Seconds left = ledger_.sources()[i].holds_for(measured.sources[i], rates[i]);
-    if (left < 2 * an_instant) return std::nullopt;
-    until = std::min(until, now + left);
+  // A rate moves in a straight line until its next change, so the two ends say all.
+  while (until - now > batch && !stratum.covers(run_.rates_at(until - an_instant)))
+    until = now + (until - now) / 2;
+  const std::vector<Rate> last_rates = run_.rates_at(until - an_instant);
+  for (std::size_t i = 0; i < last_rates.size(); ++i) {
+    const BufferedSource& source = run_.ledger.sources()[i];
+    if (!source.arrivals()) continue;
+    const bool idle = source.waiting() + source.in_flight() == 0;
+    if (stratum.is_quiet(i))
+      until = std::min(until, idle ? source.arrivals()->due() - an_instant : now);
+    const Rate draining = stratum.total().sources[i].finished() / stratum.total().length -
+                          std::min(state.rates[i], last_rates[i]);
+    if (!stratum.saturated()[i] || draining <= Rate()) continue;
+    // The last of a backlog drains exactly, since the cluster is about to change its pace.
+    const Seconds left = state.queues[i] / draining;
+    until = std::min(until, left < 2 * batch ? now : now + left - batch);
   }
   return until;
 }
 
-void FastForward::skip_with(const Measurement& measured, Seconds until) {
-  const Seconds now = calendar_.now();
-  if (skipping_with_ == nullptr) {
-    window_.reset();
-    for (BufferedSource& source : ledger_.sources()) source.begin_skip();
-    engine_.freeze_traffic();
-    jumped_to_ = now;
-    if (measured.stalls.empty()) stalls_.forgive();
-    next_stall_.set(now, [this] { stop_for_stall(); });
+bool FastForward::pass_over(const Pause& pause) {
+  if (pause.count && !present_->includes(pause)) {
+    const auto place = stratum_of(pause);
+    if (place == strata_.end() || !place->complete()) return false;
+    // By the time paused, since pauses differ a little, and a slice may hold several.
+    place->weight += place->total().length * (pause.expected / place->total().paused);
   }
-  if (std::exchange(skipping_with_, &measured) != &measured) {
-    room_used_per_second_.clear();
-    std::deque<Meter>& meters = engine_.meters();
-    for (std::size_t i = 0; i < measured.loads.size(); ++i)
-      meters[i].set_skipped(measured.loads[i]);
-    unsampled_.insert(measured.unsampled.begin(), measured.unsampled.end());
-  }
+  pause.count();
+  return true;
+}
 
-  // A first, short jump shows how fast room is used up.
-  const std::vector<double> room = parts_.room();
+void FastForward::jump(Seconds until) {
+  enter(State::jumping);
+  const Seconds now = run_.now();
+  const Slice& total = present_->total();
+  for (std::size_t i = 0; room_used_per_second_.empty() && i < total.busy.size(); ++i) {
+    const double length = total.length.value();
+    run_.engine.meters()[i].set_skipped({{total.busy[i] / length, total.claimed[i] / length}});
+  }
+  // The first jump in a stratum is short, and shows how fast room is used up.
+  const std::vector<double> room = run_.room();
   Seconds longest = room_used_per_second_.size() == room.size() ? Seconds::infinite() : Seconds();
   for (std::size_t i = 0; i < room_used_per_second_.size(); ++i) {
-    if (room_used_per_second_[i] <= 0) continue;
-    longest = std::min(longest, Seconds(room[i] / room_used_per_second_[i]));
+    if (room_used_per_second_[i] > 0)
+      longest = std::min(longest, Seconds(room[i] / room_used_per_second_[i]));
   }
   // A jump past the end of some room delays what follows, such as a flush and the disk that it
   // fills. So only the mean of the latest jumps is bounded, and any one may be much shorter.
-  earliest_landing_ =
-      std::clamp(earliest_landing_, now - plan_.shortest_jump * jumps_averaged, now);
-  const Seconds landing = std::max(now + std::max(longest, plan_.shortest_jump / jumps_averaged),
-                                   earliest_landing_ + plan_.shortest_jump);
-  if (landing < until) earliest_landing_ += plan_.shortest_jump;
+  const Seconds shortest = std::min(shortest_jump, run_.timeline_interval / 2);
+  earliest_landing_ = std::clamp(earliest_landing_, now - shortest * jumps_averaged, now);
+  const Seconds landing =
+      std::max(now + std::max(longest, shortest / jumps_averaged), earliest_landing_ + shortest);
+  if (landing < until) earliest_landing_ += shortest;
   step_at(std::min(until, landing));
 }
 
 void FastForward::catch_up() {
-  const Seconds elapsed = calendar_.now() - jumped_to_;
-  if (skipping_with_ == nullptr || elapsed <= Seconds()) return;
-  jumped_to_ = calendar_.now();
-  const std::optional<Measurement> blended = stalls_.blend(*skipping_with_, elapsed);
-  const Measurement& measured = blended ? *blended : *skipping_with_;
-
-  double finished = 0;
-  for (std::size_t i = 0; i < measured.sources.size(); ++i) {
-    finished += static_cast<double>(ledger_.sources()[i].jump(measured.sources[i], elapsed));
-  }
-  const std::vector<double> room = parts_.room();
-  std::deque<Counter>& counters = engine_.slow_state().counters();
-  for (std::size_t i = 0; i < measured.counter_growth.size(); ++i) {
-    counters[i].add(measured.counter_growth[i] * finished / measured.messages);
-  }
-  if (finished > 0) {
-    // By the window's pace, as a short jump's own is noisy.
-    const double time = measured.length.value() * finished / measured.messages;
-    room_used_per_second_ = parts_.room();
-    for (std::size_t i = 0; i < room.size(); ++i) {
-      room_used_per_second_[i] = (room[i] - room_used_per_second_[i]) / time;
-    }
-  }
+  const Seconds elapsed = run_.now() - jumped_to_;
+  if (state_ != State::jumping || elapsed <= Seconds()) return;
+  state_ = State::updating;
+  jumped_to_ = run_.now();
   skipped_ += elapsed;
-  error_by_time_.add(measured.error, elapsed.value());
-  // This may end the skip, and discard `measured` with it.
-  landing_ = true;
-  parts_.after_jump();
-  landing_ = false;
-}
+  error_by_time_.add(present_->error(), elapsed.value());
 
-void FastForward::end_skip() {
-  if (std::exchange(skipping_with_, nullptr) == nullptr) return;
-  for (Meter& meter : engine_.meters()) meter.set_skipped(std::nullopt);
-  engine_.thaw_traffic();
-  for (BufferedSource& source : ledger_.sources()) source.end_skip();
-}
-
-void FastForward::meet(Stall stall) {
-  if (skipping_with_ != nullptr) {
-    stalls_.queue(std::move(stall));
-    if (stalls_.pass_over(*skipping_with_) || stalls_.crowded())
-      next_stall_.set(Seconds(), [this] { stop_for_stall(); });
-  } else if (landing_) {
-    // It fell in a jump that has just ended the skip.
-    stall.count();
-  } else if (stalls_.simulate(stall, window_ ? window_->least_length() : Seconds())) {
-    start_over();
+  // Pauses take their time first. The present stratum always has some, since they may have met no
+  // message of a small source.
+  const Slice& usual = present_->total();
+  Slice traffic;
+  for (Stratum& pauses : strata_) {
+    const Seconds time = std::min(pauses.weight, elapsed - traffic.length);
+    if (time <= Seconds() || pauses.saturated() != present_->saturated()) continue;
+    traffic.add(pauses.total(), time / pauses.total().length);
+    pauses.weight -= time;
   }
-}
+  traffic.add(usual, std::max(elapsed - traffic.length, an_instant) / usual.length);
 
-void FastForward::stop_for_stall() {
-  catch_up();
-  if (skipping_with_ == nullptr) return;
-  const Measurement& calm = *skipping_with_;
-  if (stalls_.crowded()) {
-    discard_measurements();
-    stalls_.give_up_on_calm();
-  } else if (stalls_.pass_over(calm)) {
-    start_over();
-    stalls_.begin_episode(calm);
+  const double finished = move_sources(traffic, elapsed);
+  const std::vector<double> room = run_.room();
+  const double scale = finished / traffic.messages();
+  for (std::size_t i = 0; i < traffic.counters.size(); ++i)
+    run_.engine.slow_state().counters()[i].add(traffic.counters[i] * scale);
+  if (finished > 0) {
+    // By the sample's pace, as a short jump's own is noisy.
+    const double time = usual.length.value() * finished / usual.messages();
+    room_used_per_second_ = run_.room();
+    for (std::size_t i = 0; i < room.size(); ++i)
+      room_used_per_second_[i] = (room[i] - room_used_per_second_[i]) / time;
   }
+  for (const auto& part : run_.parts) part->after_jump();
+  if (std::exchange(state_, State::jumping) == State::disturbed) start_over();
 }
 
-}  // namespace spillway
+double FastForward::move_sources(const Slice& traffic, Seconds elapsed) {
+  std::map<std::pair<std::size_t, Seconds>, double> completed;  // By account and wait.
+  double finished = 0;
+  for (std::size_t i = 0; i < traffic.sources.size(); ++i) {
+    if (present_->is_quiet(i)) continue;
+    finished +=
+        run_.ledger.sources()[i].jump({traffic.sources[i], traffic.length, present_->saturated()[i],
+                                       elapsed, looks, [&](Seconds waited, double count) {
+                                         completed[{account_of_[i], waited}] += count;
+                                       }});
+  }
+  for (const auto& [group, count] : completed) {
+    const auto& [account, waited] = group;
+    const auto& observer = run_.ledger.accounts()[account].sources.front()->observer();
+    const double scale = count / traffic.completed(account);
+    for (const auto& [latency, sampled] : traffic.latencies[account])
+      observer(waited, latency, sampled * scale);
+  }
+  return finished;
+}
+
+}  // namespace spillway::skip

@@ -27,6 +27,9 @@ class Arrivals {
   /// Moves to the first arrival that is due after `time`.
   void advance_past(Seconds time);
 
+  [[nodiscard]] Rate rate_at(Seconds time) const {
+    return time < delay_ ? Rate() : schedule_->at(time - delay_);
+  }
   [[nodiscard]] double expected_by(Seconds time) const;
   [[nodiscard]] Seconds next_change_after(Seconds time) const;
 

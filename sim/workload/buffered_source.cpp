@@ -116,10 +116,6 @@ void BufferedSource::complete(const Message& message) {
     latency += spent;
   }
   const Seconds waited = message.journey.spent(Phase::source_backlog);
-  if (sampling_) {
-    sampling_->whole.add(latency);
-    sampling_->served.add(latency - waited);
-  }
   slowest_.note(name_, message, latency);
   observer_(waited, latency - waited, 1);
 }
@@ -186,7 +182,7 @@ void BufferedSource::admit_arrivals() {
   backlog_.push(first, admitted, admitted);
   tally_.overflowed += arrived - admitted;
   expire(calendar_.now());
-  if (sampling_) sampling_->most_waiting = std::max(sampling_->most_waiting, backlog_.size());
+  most_waiting_ = std::max(most_waiting_, backlog_.size());
 }
 
 void BufferedSource::expire(Seconds time, std::uint64_t spared) {

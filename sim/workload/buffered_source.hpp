@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "spillway/models/core/histogram.hpp"
 #include "spillway/sim/engine/engine.hpp"
 #include "spillway/sim/workload/arrivals.hpp"
 #include "spillway/sim/workload/backlog.hpp"
@@ -16,19 +15,20 @@
 
 namespace spillway {
 
-/// How a source fared while traffic was steady: enough to carry it through a skip.
+/// How a source fared over some time. Its counts are real numbers, so that they can be weighted.
 struct SourceSample {
-  Seconds length;
-  Tally tally;
-  /// Of the completed. For a saturated source it leaves out the wait in the backlog, which moves.
-  std::vector<LatencyHistogram::Share> latency;
-  std::uint64_t most_waiting = 0;
+  double expected = 0;
+  double offered = 0;
+  double completed = 0;
+  double failed = 0;
+  double overflowed = 0;
+  double replayed = 0;
+  double found_empty = 0;
+  std::array<Seconds, phase_count> time_in{};
+  double most_waiting = 0;
 
-  /// Nothing finished, so a skip must stop for each of the source's messages.
-  [[nodiscard]] bool empty() const { return tally.finished() == 0 && !saturated(); }
-  /// It always had a message ready, so the cluster set the pace, not the arrivals.
-  [[nodiscard]] bool saturated() const { return tally.found_empty == 0; }
-  [[nodiscard]] Rate pace() const { return static_cast<double>(tally.finished()) / length; }
+  [[nodiscard]] double finished() const { return completed + failed; }
+  void add(const SourceSample& other, double weight);
 };
 
 /// A source with a backlog. It sets no timer for an arrival unless its consumer is idle: otherwise
@@ -77,17 +77,22 @@ class BufferedSource final : public Source {
   /// A source that sheds cannot be skipped.
   void shed(Shedding limits);
 
-  void start_sample();
-  /// Of the time since start_sample().
-  [[nodiscard]] SourceSample sample();
-  void stop_sample() { sampling_.reset(); }
+  /// The totals since the start, and the longest backlog since the last call.
+  [[nodiscard]] SourceSample snapshot();
+  [[nodiscard]] const Observer& observer() const { return observer_; }
 
+  struct Jump {
+    const SourceSample& sample;
+    Seconds sample_length;
+    bool saturated = false;
+    Seconds elapsed;
+    int groups = 1;  ///< The wait in a backlog moves, so it is worked out for so many groups.
+    /// Hears of messages that completed. Their wait is zero unless the source is saturated.
+    std::function<void(Seconds waited, double count)> completed;
+  };
   void begin_skip();
-  /// Moves on to the present as the source did in `sample`. Returns how many messages finished.
-  std::uint64_t jump(const SourceSample& sample, Seconds elapsed);
-  /// How long `sample` still holds, if arrivals come at `rate`: a saturated source may run dry,
-  /// and a quiet one has a message coming.
-  [[nodiscard]] Seconds holds_for(const SourceSample& sample, Rate rate) const;
+  /// Moves on to the present as the source did in the sample. Returns how many messages finished.
+  double jump(const Jump& jump);
   void end_skip();
 
  private:
@@ -98,13 +103,6 @@ class BufferedSource final : public Source {
 
    private:
     double owed_ = 0.5;
-  };
-  struct Sampling {
-    Seconds since;
-    Tally before;
-    LatencyHistogram whole;
-    LatencyHistogram served;
-    std::uint64_t most_waiting = 0;
   };
 
   /// Moves past the arrivals that are due, and returns how many they are.
@@ -121,9 +119,9 @@ class BufferedSource final : public Source {
   void drop_overdue();
   [[nodiscard]] bool holds_back();
   void stop_holding();
-  std::uint64_t jump_keeping_up(const SourceSample& sample);
-  std::uint64_t jump_saturated(const SourceSample& sample, Seconds elapsed);
-  void finish_as_in(const SourceSample& sample, std::uint64_t count, Seconds waited);
+  std::uint64_t jump_keeping_up(const Jump& jump);
+  std::uint64_t jump_backlogged(const Jump& jump, std::uint64_t most);
+  void finish_as_sampled(const Jump& jump, std::uint64_t count, Seconds waited);
 
   std::string name_;
   Clock& traffic_;
@@ -151,7 +149,7 @@ class BufferedSource final : public Source {
   std::optional<Shedding> shedding_;
   bool holding_ = false;
 
-  std::optional<Sampling> sampling_;
+  std::uint64_t most_waiting_ = 0;
   bool skipping_ = false;
   Rounder round_departures_;
   Rounder round_overflows_;

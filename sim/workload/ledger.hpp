@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "spillway/models/core/histogram.hpp"
 #include "spillway/sim/engine/probe.hpp"
 #include "spillway/sim/workload/buffered_source.hpp"
 

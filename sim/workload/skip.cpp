@@ -8,14 +8,22 @@
 namespace spillway {
 namespace {
 
-/// The wait in a backlog moves during a jump, so it is looked at this many times.
-constexpr std::uint64_t looks_a_jump = 4;
-
-double ratio(std::uint64_t part, std::uint64_t whole) {
+template <class Count>
+double ratio(Count part, Count whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
 }  // namespace
+
+void SourceSample::add(const SourceSample& other, double weight) {
+  using Self = SourceSample;
+  for (const auto count : {&Self::expected, &Self::offered, &Self::completed, &Self::failed,
+                           &Self::overflowed, &Self::replayed, &Self::found_empty})
+    this->*count += other.*count * weight;
+  for (std::size_t phase = 0; phase < phase_count; ++phase)
+    time_in[phase] += other.time_in[phase] * weight;
+  if (weight > 0) most_waiting = std::max(most_waiting, other.most_waiting);
+}
 
 std::uint64_t BufferedSource::Rounder::operator()(double amount) {
   const double whole = std::floor(owed_ += amount);
@@ -23,19 +31,20 @@ std::uint64_t BufferedSource::Rounder::operator()(double amount) {
   return static_cast<std::uint64_t>(whole);
 }
 
-void BufferedSource::start_sample() {
-  sampling_ = {traffic_.now(), tally()};
-}
-
-SourceSample BufferedSource::sample() {
-  SourceSample sample{traffic_.now() - sampling_->since, tally() - sampling_->before};
+SourceSample BufferedSource::snapshot() {
   // A consumer that has been idle all along never looked.
-  if (consumer_idle_) ++sample.tally.found_empty;
-  if (sample.saturated())
-    sample.tally.time_in[static_cast<std::size_t>(Phase::source_backlog)] = {};
-  sample.latency = (sample.saturated() ? sampling_->served : sampling_->whole).shares();
-  sample.most_waiting = sampling_->most_waiting;
-  return sample;
+  if (consumer_idle_) ++tally_.found_empty;
+  const Tally& totals = tally();
+  const auto real = [](std::uint64_t count) { return static_cast<double>(count); };
+  return {.expected = next_arrival_ ? next_arrival_->expected_by(calendar_.now()) : 0,
+          .offered = real(totals.offered),
+          .completed = real(totals.completed),
+          .failed = real(totals.failed),
+          .overflowed = real(totals.overflowed),
+          .replayed = real(totals.replayed),
+          .found_empty = real(totals.found_empty),
+          .time_in = totals.time_in,
+          .most_waiting = real(std::exchange(most_waiting_, 0))};
 }
 
 void BufferedSource::begin_skip() {
@@ -48,63 +57,52 @@ void BufferedSource::end_skip() {
   if (consumer_idle_) wake_when_ready();
 }
 
-Seconds BufferedSource::holds_for(const SourceSample& sample, Rate rate) const {
-  if (!next_arrival_) return Seconds::infinite();
-  if (sample.empty()) {
-    const bool idle = waiting() + in_flight() == 0;
-    return idle ? next_arrival_->due() - calendar_.now() - microseconds(1) : Seconds();
-  }
-  if (!sample.saturated() || sample.pace() <= rate) return Seconds::infinite();
-  // The last of a backlog drains exactly, since the cluster is about to change its pace.
-  const Seconds last = sample.length / 10;
-  const Seconds left = static_cast<double>(backlog_.size()) / (sample.pace() - rate);
-  return left < 2 * last ? Seconds() : left - last;
-}
-
-std::uint64_t BufferedSource::jump(const SourceSample& sample, Seconds elapsed) {
-  if (sample.empty()) return 0;
+double BufferedSource::jump(const Jump& jump) {
   std::uint64_t departed = 0;
-  if (next_arrival_) {
-    departed = sample.saturated() ? jump_saturated(sample, elapsed) : jump_keeping_up(sample);
-  } else {
-    departed = round_departures_(sample.pace() * elapsed);
-    tally_.offered += departed;
-    finish_as_in(sample, departed, {});
+  if (jump.saturated) {
+    departed = round_departures_(jump.sample.finished() * (jump.elapsed / jump.sample_length));
   }
-  if (offsets_) offsets_->finish(departed, calendar_.now(), elapsed);
-  return departed;
+  if (next_arrival_) {
+    departed = jump.saturated ? jump_backlogged(jump, departed) : jump_keeping_up(jump);
+  } else {
+    tally_.offered += departed;
+    finish_as_sampled(jump, departed, {});
+  }
+  if (offsets_) offsets_->finish(departed, calendar_.now(), jump.elapsed);
+  return static_cast<double>(departed);
 }
 
-std::uint64_t BufferedSource::jump_keeping_up(const SourceSample& sample) {
+std::uint64_t BufferedSource::jump_keeping_up(const Jump& jump) {
   const std::uint64_t first = tally_.offered;
   const std::uint64_t arrived = count_arrivals();
   const std::uint64_t overflowed = round_overflows_(
-      static_cast<double>(arrived) * ratio(sample.tally.overflowed, sample.tally.offered));
+      static_cast<double>(arrived) * ratio(jump.sample.overflowed, jump.sample.offered));
   const std::uint64_t departed = arrived - overflowed;
   tally_.overflowed += overflowed;
   // The backlog keeps its length, but now holds the newest messages.
   backlog_.push(first, arrived, departed);
   backlog_.pop(departed);
-  finish_as_in(sample, departed, {});
+  finish_as_sampled(jump, departed, {});
   return departed;
 }
 
-std::uint64_t BufferedSource::jump_saturated(const SourceSample& sample, Seconds elapsed) {
+std::uint64_t BufferedSource::jump_backlogged(const Jump& jump, std::uint64_t most) {
   const std::uint64_t first = tally_.offered;
   const std::uint64_t arrived = count_arrivals();
-  const std::uint64_t departed =
-      std::min(round_departures_(sample.pace() * elapsed), backlog_.size() + arrived);
+  const std::uint64_t departed = std::min(most, backlog_.size() + arrived);
   const std::uint64_t admitted = std::min(arrived, capacity_ + departed - backlog_.size());
   backlog_.push(first, arrived, admitted);
   tally_.overflowed += arrived - admitted;
 
-  for (std::uint64_t look = 0, gone = 0; look < looks_a_jump; ++look) {
-    const std::uint64_t count = departed * (look + 1) / looks_a_jump - gone;
+  std::uint64_t gone = 0;
+  for (int group = 0; group < jump.groups; ++group) {
+    const std::uint64_t count = departed * (group + 1) / jump.groups - gone;
     if (count == 0) continue;
     backlog_.pop(count / 2);
-    const Seconds then = calendar_.now() - elapsed * (1 - ratio(gone + count / 2, departed));
-    expire(then, departed - gone - count / 2);
-    finish_as_in(sample, count, wait_of_oldest(then));
+    const std::uint64_t after = departed - gone - count / 2;
+    const Seconds then = calendar_.now() - jump.elapsed * ratio(after, departed);
+    expire(then, after);
+    finish_as_sampled(jump, count, wait_of_oldest(then));
     backlog_.pop(count - count / 2);
     gone += count;
   }
@@ -112,22 +110,21 @@ std::uint64_t BufferedSource::jump_saturated(const SourceSample& sample, Seconds
   return departed;
 }
 
-void BufferedSource::finish_as_in(const SourceSample& sample, std::uint64_t count, Seconds waited) {
-  const Tally& seen = sample.tally;
+void BufferedSource::finish_as_sampled(const Jump& jump, std::uint64_t count, Seconds waited) {
+  const SourceSample& sample = jump.sample;
   const auto finished = static_cast<double>(count);
-  const std::uint64_t failed = round_failures_(finished * ratio(seen.failed, seen.finished()));
-  const std::uint64_t completed = count - failed;
+  const std::uint64_t failed = round_failures_(finished * ratio(sample.failed, sample.finished()));
   tally_.failed += failed;
-  tally_.completed += completed;
-  tally_.replayed += round_replays_(finished * ratio(seen.replayed, seen.finished()));
+  tally_.completed += count - failed;
+  tally_.replayed += round_replays_(finished * ratio(sample.replayed, sample.finished()));
 
-  const auto weight = static_cast<double>(completed);
-  tally_.time_in[static_cast<std::size_t>(Phase::source_backlog)] += waited * weight;
+  const auto completed = static_cast<double>(count - failed);
   for (std::size_t phase = 0; phase < phase_count; ++phase) {
-    tally_.time_in[phase] += seen.time_in[phase] * ratio(completed, seen.completed);
+    const bool known = jump.saturated && static_cast<Phase>(phase) == Phase::source_backlog;
+    tally_.time_in[phase] +=
+        known ? waited * completed : sample.time_in[phase] * ratio(completed, sample.completed);
   }
-  for (const auto& share : sample.latency)
-    observer_(waited, share.latency, share.fraction * weight);
+  if (completed > 0) jump.completed(waited, completed);
 }
 
 }  // namespace spillway

@@ -13,15 +13,15 @@ double exact_share(const std::string& name, const std::vector<std::string>& chan
   return expect_agreement(name, one_node, settings);
 }
 
-TEST(SkippedCollections, FarApartAreReplayed) {
-  EXPECT_LT(exact_share("Far apart", {}), 0.3);
+TEST(SkippedCollections, FarApartAreAStratum) {
+  EXPECT_LT(exact_share("Far apart", {"duration=400s"}), 0.3);
 }
 
 TEST(SkippedCollections, SlowAClosedLoopAsMuch) {
   EXPECT_LT(exact_share("Closed loop", {"streams.rows={rate: max, in_flight: 1}"}), 0.3);
 }
 
-TEST(SkippedCollections, CloseTogetherAreMeasuredAsAMixture) {
+TEST(SkippedCollections, CloseTogetherAreWeighedAsWell) {
   EXPECT_LT(
       exact_share("Close together", {"cassandra.costs={gc_cpu: 200ms, write_allocation: 100kB}"}),
       0.5);

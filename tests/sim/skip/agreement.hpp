@@ -1,119 +1,125 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <map>
 #include <set>
 #include <string>
 
 #include <fmt/core.h>
-#include <gtest/gtest.h>
 
-#include "support/run.hpp"
+#include "support/seeds.hpp"
 
 namespace spillway {
 
-/// Holds every field of a summary from `auto` to the one from `exact`, within the limits in
-/// docs/performance.md. A field that has no limit of its own is held as a count.
-class AgreementCheck {
- public:
-  AgreementCheck(const Json& exact, const Json& skipping) : exact_(exact), skipping_(skipping) {
-    for (const auto& [name, value] : exact.items()) compare("/" + name, value, skipping.at(name));
-    EXPECT_EQ(exact["messages"]["lost"] == 0, skipping["messages"]["lost"] == 0);
-  }
+/// tests/bench/agreement sets this, for more cases, more seeds and longer runs.
+inline bool long_form() {
+  return std::getenv("SPILLWAY_LONG_AGREEMENT") != nullptr;  // NOLINT(concurrency-mt-unsafe)
+}
 
-  /// One row of the table in docs/performance.md.
-  void print(const std::string& name) const {
-    const auto at = [](const Json& summary, const char* field) {
-      return summary.at(Json::json_pointer(field)).get<double>();
-    };
-    const auto gap = [&](const char* field) {
-      return 100 * (at(skipping_, field) / at(exact_, field) - 1);
-    };
-    fmt::print("| {} | {:.0f}% | {:.0f}% | {:+.2f}% | {:+.2f} | {:+.1f}% | {:+.1f}% |\n", name,
-               100 * at(exact_, "/bottleneck/utilization"),
-               100 * at(skipping_, "/fidelity/exact_fraction"), gap("/throughput_per_s"),
-               100 * (at(skipping_, "/loss_fraction") - at(exact_, "/loss_fraction")),
-               gap("/latency_s/p50"), gap("/latency_s/p99"));
+/// The equivalence margin of a field, by its kind: the table in docs/performance.md.
+inline testing::Margin margin_of(const std::string& field, const std::vector<Json>& exact) {
+  constexpr testing::Margin setting;
+  constexpr testing::Margin traffic{.relative = 0.02};
+  constexpr testing::Margin amount{.relative = 0.10};
+  constexpr testing::Margin slow_time{.relative = 0.20};
+  // The longest of many pauses, of which a skip simulates only some.
+  constexpr testing::Margin extreme{.relative = 0.50, .absolute = 0.005};
+  constexpr testing::Margin use{.absolute = 0.05};
+  constexpr testing::Margin loss{.absolute = 0.01};
+  // These are read from the timeline, whose rows are a second apart.
+  constexpr testing::Margin moment{.relative = 0.10, .absolute = 1};
+  const testing::Margin part_of_latency{.absolute =
+                                            0.20 * testing::mean_over(exact, "/latency_s/mean")};
+  // A field takes the kind of the innermost name in its path that has one.
+  const std::map<std::string, testing::Margin> kinds{{"arion", setting},
+                                                     {"parallelism", setting},
+                                                     {"ownership", setting},
+                                                     {"offered", traffic},
+                                                     {"offered_per_s", traffic},
+                                                     {"completed", traffic},
+                                                     {"throughput_per_s", traffic},
+                                                     {"stored", traffic},
+                                                     {"p50", amount},
+                                                     {"latency_s", slow_time},
+                                                     {"complete_latency_s", slow_time},
+                                                     {"execute_latency_s", slow_time},
+                                                     {"longest_s", extreme},
+                                                     {"time_fraction", slow_time},
+                                                     {"time_spent_s", part_of_latency},
+                                                     {"utilization", use},
+                                                     {"overhead", use},
+                                                     {"capacity", use},
+                                                     {"capacity_by_task", use},
+                                                     {"loss_fraction", loss},
+                                                     {"time_missed_s", moment},
+                                                     {"time_to_recover_s", moment},
+                                                     {"time_to_repair_s", moment}};
+  for (Json::json_pointer path(field); !path.empty(); path.pop_back()) {
+    if (kinds.contains(path.back())) return kinds.at(path.back());
   }
+  // A few seeds may well give the same small count, and so show none of its spread.
+  const Json::json_pointer place(field);
+  const bool is_count = exact.front().contains(place) && exact.front()[place].is_number_integer();
+  return {amount.relative, is_count ? std::sqrt(1 + testing::mean_over(exact, field)) : 0};
+}
 
- private:
-  void compare(const std::string& path, const Json& exact, const Json& skipping) const {
-    if (path == "/fidelity" || path == "/provenance") return;
-    if (path == "/findings") {
-      EXPECT_EQ(kinds_of(skipping), kinds_of(exact));
-    } else if (path == "/bottleneck" || path == "/peak") {
-      // Which of several like hosts or tasks is the busiest is a matter of chance.
-      EXPECT_NEAR(use_in_exact(skipping["resource"]), use_in_exact(exact["resource"]), 0.05)
-          << path;
-    } else if (exact.is_number() && skipping.is_number()) {
-      EXPECT_NEAR(skipping, exact, limit(path, exact)) << path;
-    } else if (exact.is_structured() && exact.size() == skipping.size()) {
-      for (const auto& [name, value] : exact.items()) {
-        compare(path + "/" + name, value, skipping.at(Json::json_pointer("/" + name)));
-      }
-    } else {
-      EXPECT_EQ(skipping, exact) << path;
+/// Leaves what both fidelities should give alike.
+inline Json comparable(Json summary) {
+  summary.erase("fidelity");
+  summary.erase("provenance");
+  Json kinds = Json::object();
+  for (const Json& finding : summary["findings"]) kinds[finding["kind"].get<std::string>()] = true;
+  summary["findings"] = kinds;
+  summary["loses_messages"] = summary["messages"]["lost"] != 0;
+  // Which of several like hosts or tasks is the busiest is a matter of chance, but not its use.
+  for (const char* busiest : {"bottleneck", "peak"}) {
+    const Json name = summary[busiest]["resource"];
+    for (const Json& use : summary["resources"]) {
+      if (use["resource"] == name) summary[busiest] = {{"utilization", use["utilization"]}};
     }
   }
+  return summary;
+}
 
-  [[nodiscard]] double limit(const std::string& path, double value) const {
-    const auto has = [&](std::initializer_list<const char*> parts) {
-      return std::ranges::any_of(parts, [&](auto part) { return path.find(part) != path.npos; });
-    };
-    const double offered = exact_["messages"]["offered"];
-    // A pause may fall on either side of the run's end, and a skip simulates only some.
-    if (has({"/gc/pauses"})) return 0.10 * value + 2;
-    if (has({"/gc/time_fraction"})) return 0.20 * value + 0.002;
-    if (has({"/gc/longest_s"})) return 0.50 * value + 0.02;
-    if (has({"/overhead"})) return 0.05;
-    if (has({"/disco/", "/arion/", "/parallelism", "/ownership", "/worker"})) return 0;
-    if (has({"loss_fraction"})) return 0.01;
-    if (has({"/utilization", "/capacity"})) return 0.05;
-    if (has({"/p50"})) return 0.10 * value;
-    if (has({"latency_s"})) return 0.20 * value;
-    if (has({"/time_spent_s"})) return 0.20 * exact_["latency_s"]["mean"].get<double>();
-    if (has({"/throughput_per_s", "/offered", "/completed", "/stored"})) return 0.02 * value;
-    if (has({"_bytes", "_per_s", "/disk_full_in_s"})) return 0.10 * value;
-    // A flush or a compaction may fall on either side of the run's end.
-    if (has({"/flushes", "compactions"})) return 0.10 * value + 1;
-    if (has({"/sstables"})) return 0.10 * value + 3;
-    if (path.ends_with("_s")) return 0.10 * value + 2;
-    if (has({"pending", "/queued", "/lost", "/overflowed"})) return 0.10 * value + 0.01 * offered;
-    // A rare thing is a Poisson count, and one of zero has the error of one.
-    return 0.10 * value + 4 * std::sqrt(std::max(value, 1.0));
-  }
-
-  [[nodiscard]] double use_in_exact(const Json& resource) const {
-    for (const Json& use : exact_["resources"]) {
-      if (use["resource"] == resource) return use["utilization"];
-    }
-    return -1;
-  }
-
-  static std::set<std::string> kinds_of(const Json& findings) {
-    std::set<std::string> kinds;
-    for (const Json& finding : findings) kinds.insert(finding["kind"].get<std::string>());
-    return kinds;
-  }
-
-  const Json& exact_;
-  const Json& skipping_;
-};
-
-/// Runs a scenario both ways: YAML, if it starts with a newline, and else a file or a shipped name.
-/// Returns the share that `auto` simulated exactly.
+/// Runs a scenario both ways under several seeds, and holds every field of the summary to
+/// testing::agree. Prints a row of figures, and returns the share that `auto` simulated exactly.
 inline double expect_agreement(const std::string& name, std::string_view scenario,
                                std::vector<std::string> settings) {
-  const auto run = [&](const std::string& fidelity) {
-    settings.push_back("fidelity=" + fidelity);
-    return (scenario.starts_with('\n') ? testing::run_yaml(scenario, settings)
-                                       : testing::run_scenario(std::string(scenario), settings))
-        .summary;
+  const int seeds = long_form() ? 4 : 3;
+  settings.emplace_back("fidelity=exact");
+  std::vector<Json> exact = testing::run_seeds(scenario, settings, seeds);
+  settings.back() = "fidelity=auto";
+  std::vector<Json> skipping = testing::run_seeds(scenario, settings, seeds);
+  const double exact_share = testing::mean_over(skipping, "/fidelity/exact_fraction");
+
+  std::set<std::string> fields;
+  std::set<Json> verdicts;
+  for (std::vector<Json>* runs : {&exact, &skipping}) {
+    for (Json& summary : *runs) {
+      summary = comparable(summary);
+      const Json flat = summary.flatten();
+      for (const auto& [field, value] : flat.items()) {
+        if (!value.is_null()) fields.insert(field);
+      }
+      if (runs == &exact) verdicts.insert(summary["verdict"]);
+      EXPECT_TRUE(verdicts.contains(summary["verdict"])) << summary["verdict"];
+    }
+  }
+  for (const std::string& field : fields)
+    EXPECT_TRUE(testing::agree(skipping, exact, field, margin_of(field, exact)));
+
+  const auto gap = [&](const char* field) {
+    return 100 * (testing::mean_over(skipping, field) - testing::mean_over(exact, field));
   };
-  const Json exact = run("exact");
-  const Json skipping = run("auto");
-  AgreementCheck(exact, skipping).print(name);
-  return skipping["fidelity"]["exact_fraction"];
+  const auto share = [&](const char* field) {
+    return gap(field) / testing::mean_over(exact, field);
+  };
+  fmt::print("| {} | {:.0f}% | {:.0f}% | {:+.2f}% | {:+.2f} | {:+.1f}% | {:+.1f}% |\n", name,
+             100 * testing::mean_over(exact, "/bottleneck/utilization"), 100 * exact_share,
+             share("/throughput_per_s"), gap("/loss_fraction"), share("/latency_s/p50"),
+             share("/latency_s/p99"));
+  return exact_share;
 }
 
 }  // namespace spillway

@@ -1,4 +1,4 @@
-// `fidelity: auto` against `exact`. tests/bench/agreement runs the disabled, full form.
+// `fidelity: auto` against `exact`. tests/bench/agreement runs the long form.
 
 #include "agreement.hpp"
 
@@ -58,53 +58,48 @@ struct Case {
   std::string name;
   std::string_view scenario;  ///< YAML, or the name of a shipped one.
   std::vector<std::string> settings;
-  bool skips = true;  ///< Whether even the short form must skip something.
+  int seconds = 50;  ///< Of the short form.
 };
 
 std::vector<Case> matrix() {
   std::vector<Case> cases;
   for (const bool is_storm : {true, false}) {
     const auto add = [&](const std::string& name, const std::string& rate,
-                         std::vector<std::string> settings = {}, bool skips = true) {
+                         std::vector<std::string> settings = {}, int seconds = 50) {
       settings.push_back((is_storm ? "storm.spouts.source.rate=" : "streams.source.rate=") + rate);
       cases.push_back({(is_storm ? "Storm" : "Cassandra") + name, is_storm ? storm : cassandra,
-                       settings, skips});
+                       settings, seconds});
     };
     add("HalfLoad", "2000/s");
-    add("NineTenthsLoad", is_storm ? "3770/s" : "3600/s", {}, false);
+    add("NineTenthsLoad", is_storm ? "3770/s" : "3600/s", {}, 70);
     add("Overload", "5000/s");
-    // One tuple at a time makes too few in the short form for a window.
     add("SmallWindow", "max",
-        {is_storm ? "storm.max_spout_pending=1" : "streams.source.in_flight=1"}, !is_storm);
+        {is_storm ? "storm.max_spout_pending=1" : "streams.source.in_flight=1"},
+        is_storm ? 150 : 50);
     add("Burst", "[{at: 0s, rate: 2000/s}, {at: 15s, rate: 8000/s}, {at: 17s, rate: 2000/s}]");
     add("HostFailure", "2000/s",
         {fmt::format("events=[{{at: 15s, for: 5s, hosts: {}-1, down: true}}]",
-                     is_storm ? "storm" : "cassandra")});
+                     is_storm ? "storm" : "cassandra")},
+        70);
   }
   cases.push_back({"StormWritesToCassandra", storm, bolt_writes});
-  cases.push_back({"StormWritesThroughAFailure", storm, bolt_writes});
+  cases.push_back({"StormWritesThroughAFailure", storm, bolt_writes, 100});
   cases.back().settings.insert(
       cases.back().settings.end(),
       {"cassandra.consistency=ONE", "events=[{at: 10s, for: 5s, hosts: cassandra-1, down: true}]"});
-  cases.push_back({"CassandraLaggingReplica",
-                   "ingest",
-                   {"platform.groups.cassandra={cores: 1, speed: 0.3}",
-                    "streams.sensors={count: 1, rate: 8000/s, in_flight: 300}",
-                    "cassandra={concurrent_writes: 4, native_transport_max_threads: 16, "
-                    "write_request_timeout: 500ms}"},
-                   false});
-  cases.push_back({"Disco", "disco", {"events[0].at=15s"}, false});
+  cases.push_back(
+      {"CassandraLaggingReplica",
+       "ingest",
+       {"platform.groups.cassandra={cores: 1, speed: 0.3}",
+        "streams.sensors={count: 1, rate: 8000/s, in_flight: 300}",
+        "cassandra={concurrent_writes: 4, native_transport_max_threads: 16, "
+        "write_request_timeout: 500ms, costs: {extends: default, write_allocation: 0B}}"},
+       60});
   cases.push_back({"Arion",
                    "arion",
                    {"cassandra.costs.client_cpu=250us",
                     "streams.radar.rate=[{at: 0s, rate: 2000/s}, {at: 10s, rate: 5000/s}]"}});
   return cases;
-}
-
-double check(const Case& tried, const std::string& duration, int seed) {
-  std::vector<std::string> settings = tried.settings;
-  settings.insert(settings.end(), {"duration=" + duration, fmt::format("seed={}", seed)});
-  return expect_agreement(tried.name, tried.scenario, settings);
 }
 
 class Agreement : public ::testing::TestWithParam<std::size_t> {
@@ -114,13 +109,10 @@ class Agreement : public ::testing::TestWithParam<std::size_t> {
 INSTANTIATE_TEST_SUITE_P(Auto, Agreement, ::testing::Range<std::size_t>(0, matrix().size()),
                          [](const auto& place) { return matrix()[place.param].name; });
 
-TEST_P(Agreement, Short) {
-  const double exact_share = check(tried, "33s", 1);
-  EXPECT_TRUE(exact_share < 1 || !tried.skips);
-}
-
-TEST_P(Agreement, DISABLED_Full) {
-  for (int seed = 2; seed <= 4; ++seed) check(tried, "180s", seed);
+TEST_P(Agreement, HoldsForEveryField) {
+  std::vector<std::string> settings = tried.settings;
+  settings.push_back(fmt::format("duration={}s", tried.seconds * (long_form() ? 3 : 1)));
+  EXPECT_LT(expect_agreement(tried.name, tried.scenario, settings), 0.8);
 }
 
 }  // namespace

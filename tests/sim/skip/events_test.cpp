@@ -11,7 +11,7 @@
 namespace spillway {
 namespace {
 
-// At 5,000 messages a second, a first batch and a sample take 3.3 s, which is less than any
+// At 4,000 messages a second, a warm-up and a sample take 3.4 s, which is less than any
 // timeout.
 constexpr std::string_view topology_with_slow_timeouts = R"(
 version: 1
@@ -24,7 +24,7 @@ storm:
   message_timeout: 5s
   failure_detection: 8s
   costs: {extends: default, worker_start: 2s, nimbus_poll: 1s, supervisor_poll: 1s}
-  spouts: {source: {payload: item, rate: 5000/s}}
+  spouts: {source: {payload: item, rate: 4000/s}}
   bolts: {parse: {parallelism: 2, inputs: [{from: source}], cost: 20us}}
 )";
 
@@ -42,7 +42,7 @@ cassandra:
   write_request_timeout: 5s
   failure_detection: 8s
   startup_time: 4s
-streams: {source: {hosts: clients, rate: 5000/s, size: 200B}}
+streams: {source: {hosts: clients, rate: 4000/s, size: 200B}}
 )";
 
 struct EventCase {

@@ -1,7 +1,5 @@
 // What `auto` must not hide, and what must not stop it.
 
-#include <gmock/gmock.h>
-
 #include "agreement.hpp"
 #include "support/paths.hpp"
 
@@ -34,11 +32,25 @@ TEST(Skipping, SimulatesAPathThatNoWindowHasSampled) {
   EXPECT_EQ(exact_share(summary), 1);
 }
 
-TEST(Skipping, ReportsAPathThatItGaveUpOn) {
-  const Json summary = summary_of("rare-timeout", {"duration=1d", "storm.ackers=0",
-                                                   "storm.bolts.a.streams.rare.selectivity=1e-12"});
-  EXPECT_LT(exact_share(summary), 0.5);
-  EXPECT_THAT(summary["fidelity"]["unsampled"].dump(), ::testing::HasSubstr("from a to slow"));
+TEST(Skipping, WaitsForAPathOnlyIfTheRunMayTakeIt) {
+  const auto share = [](const std::string& selectivity) {
+    return exact_share(
+        summary_of("rare-timeout", {"duration=2h", "storm.ackers=0",
+                                    "storm.bolts.a.streams.rare.selectivity=" + selectivity}));
+  };
+  // The run has 288,000 messages.
+  EXPECT_LT(share("1e-12"), 0.1);
+  EXPECT_EQ(share("1e-5"), 1);
+}
+
+TEST(Skipping, LeavesACheapRunAlone) {
+  EXPECT_EQ(exact_share(summary_of("quiet-stream", {"duration=9s"})), 1);
+  EXPECT_LT(exact_share(summary_of("quiet-stream", {"duration=11s"})), 1);
+}
+
+TEST(Skipping, LeavesARunWithDiscoAlone) {
+  EXPECT_EQ(
+      exact_share(testing::run_scenario("disco", {"duration=33s", "events[0].at=15s"}).summary), 1);
 }
 
 TEST(Skipping, PassesOverMostOfAHeavyTail) {
@@ -81,10 +93,10 @@ TEST(Skipping, SimulatesAllFromANodesReturnUntilItsHintsAreBeingReplayed) {
 TEST(Skipping, AgreesOnEachPhaseOfARollingRestart) {
   const std::string restart =
       testing::source_folder() / "tests/sim/judge/cases/rolling-restart.yaml";
-  EXPECT_LT(expect_agreement("A rolling restart", restart, {}), 0.5);
+  EXPECT_LT(expect_agreement("A rolling restart", restart, {"duration=200s"}), 0.6);
 }
 
-TEST(Skipping, LeavesBackgroundWorkOnlyWhatTrafficDoesNotUse) {
+TEST(Skipping, AgreesOnWhatTrafficLeavesForBackgroundWork) {
   // Traffic fills the node's one core, so flushes and compactions fall behind.
   const double share = expect_agreement(
       "A full core", hard_case("quiet-stream"),

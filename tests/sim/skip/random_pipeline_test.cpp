@@ -34,7 +34,6 @@ cassandra: {hosts: ring, heap: 512MiB, failure_detection: 2s, write_request_time
 class RandomPipeline {
  public:
   RandomPipeline(int seed, int duration_s) : random_(seed, "pipeline") {
-    add("seed={}", seed);
     add("duration={}s", duration_s);
     add_load();
     add_topology();
@@ -116,29 +115,17 @@ class RandomPipeline {
   std::vector<std::string> settings_;
 };
 
-/// Returns how many of the cases skipped over a quarter of their time.
-int check_random_pipelines(int first_seed, int count, int duration_s) {
-  int skipping = 0;
-  for (int seed = first_seed; seed < first_seed + count; ++seed) {
-    const RandomPipeline pipeline(seed, duration_s);
-    SCOPED_TRACE(fmt::format("--set '{}'", fmt::join(pipeline.settings(), "' --set '")));
-    const std::string name = fmt::format("Random {}", seed);
-    skipping += expect_agreement(name, storm_into_cassandra, pipeline.settings()) < 0.75 ? 1 : 0;
-  }
-  return skipping;
-}
-
-TEST(Skipping, DoesNotMoveTheTimeoutsThatFollowAFault) {
+TEST(Skipping, AgreesOnTheTimeoutsThatFollowAFault) {
   // The spout's window is full of lost trees until they time out, which sets the throughput.
   const double exact_share = expect_agreement(
       "A lost host", storm_into_cassandra,
       {"duration=80s", "storm={version: '0.10', max_spout_pending: 500}",
        "storm.spouts.source={rate: 1500/s, arrivals: periodic}", "storm.bolts.parse.cost=1.8ms",
        "events=[{at: 60s, for: 10s, hosts: storm-1, down: true}]"});
-  EXPECT_LT(exact_share, 1);
+  EXPECT_LT(exact_share, 0.8);
 }
 
-TEST(Skipping, UpToAFaultLeavesAWindowWhereItWouldBe) {
+TEST(Skipping, AgreesOnWhereAWindowStandsAtAFault) {
   // What the window has gathered by the fault is still acked, and nothing after it is.
   const double exact_share = expect_agreement(
       "A window at a fault", storm_into_cassandra,
@@ -146,18 +133,18 @@ TEST(Skipping, UpToAFaultLeavesAWindowWhereItWouldBe) {
        "storm={max_spout_pending: 500}", "storm.bolts.parse.cost=1.8ms",
        "storm.bolts.count={window: 200ms, inputs: [{from: parse, grouping: fields}]}",
        "events=[{at: 110.1s, for: 5s, hosts: storm-1, down: true}]"});
-  EXPECT_LT(exact_share, 1);
+  EXPECT_LT(exact_share, 0.8);
 }
 
-TEST(RandomPipelines, Short) {
-  EXPECT_GT(check_random_pipelines(1, 4, 200), 0);
-}
+class RandomAgreement : public ::testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Auto, RandomAgreement, ::testing::Range(101, long_form() ? 131 : 103),
+                         ::testing::PrintToStringParamName());
 
-TEST(RandomPipelines, DISABLED_Full) {
-  constexpr int count = 60;
-  const int skipping = check_random_pipelines(101, count, 600);
-  fmt::print("{} of {} random pipelines skipped over a quarter of their time\n", skipping, count);
-  EXPECT_GE(skipping, 0.8 * count);
+TEST_P(RandomAgreement, HoldsForEveryField) {
+  const RandomPipeline pipeline(GetParam(), long_form() ? 300 : 160);
+  SCOPED_TRACE(fmt::format("--set '{}'", fmt::join(pipeline.settings(), "' --set '")));
+  const std::string name = fmt::format("Random {}", GetParam());
+  EXPECT_LT(expect_agreement(name, storm_into_cassandra, pipeline.settings()), 0.8);
 }
 
 }  // namespace
