@@ -73,7 +73,6 @@ struct Evidence {
   double exact_fraction = 1;
   double throughput_error = 0;  ///< What skipping adds, as in `fidelity.relative_error`.
   double latency_error = 0;
-  std::vector<std::string> unsampled;
 
   std::vector<Event> events = scenario.events;  ///< With the time that each operation took.
 

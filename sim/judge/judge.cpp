@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "spillway/io/text/text.hpp"
 #include "spillway/sim/judge/findings.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
@@ -29,12 +28,6 @@ Charges charges_of(const Evidence& evidence) {
                        scenario.start ? RunVerdict::held : RunVerdict::inconclusive});
   }
   for (const Examiner* examiner : evidence.examiners) examiner->find(charges);
-  if (!evidence.unsampled.empty()) {
-    const Phrase effect{"unsampled",
-                        {{"exact_share", evidence.exact_fraction},
-                         {"rare", joined(evidence.unsampled, ", and no ")}}};
-    charges.push_back({{FindingKind::unsampled, effect, {{}, {"run_exactly"}}}});
-  }
   if (!evidence.interrupted) find_chance(evidence, charges);
   return charges;
 }

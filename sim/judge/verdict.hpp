@@ -24,7 +24,7 @@ enum class FindingKind {
   compaction_backlog,
   compaction_space,
   idle_executors,
-  unsampled,
+  unsampled,  ///< Only in results of release 0.2.
   will_not_last,
   needs_repair,
   fewer_replicas,

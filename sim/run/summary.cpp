@@ -147,9 +147,8 @@ static void declare(Fields& fields, FidelityResults& fidelity) {
              "The share of the run that was simulated message by message.", Unit::fraction);
   fields.add("relative_error", fidelity.relative_error,
              "The half-width of the 95% interval that skipping adds.", Unit::fraction);
-  fields.add_defaulted(
-      "unsampled", fidelity.unsampled,
-      "Rare things that can happen, but did not in the stretches that were simulated.");
+  fields.add_defaulted("unsampled", fidelity.unsampled,
+                       "Empty. Release 0.2 listed here the rare paths that it skipped without.");
 }
 
 void declare(Fields& fields, CostOrigin& cost) {

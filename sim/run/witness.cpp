@@ -150,7 +150,6 @@ const judge::Evidence& Witness::conclude(const RunResult& result) {
   evidence_.exact_fraction = summary.fidelity.exact_fraction;
   evidence_.throughput_error = summary.fidelity.relative_error.throughput;
   evidence_.latency_error = summary.fidelity.relative_error.mean_latency;
-  evidence_.unsampled = summary.fidelity.unsampled;
   evidence_.events = events_.as_they_went();
   for (const auto& examiner : examiners_) examiner->conclude();
   return evidence_;

@@ -36,9 +36,6 @@ met_by_chance: "meeting the SLO may be chance, as {{standing}}"
 missed_by_chance: "missing the SLO may be chance, as {{standing}}"
 standing: "{{source}} has {{beyond}} {{#late}}late{{/late}}{{^late}}lost{{/late}} of {{messages}}
   message{{messages:s}} and may have {{allowed}}"
-unsampled: "the {{exact_share}} of the run that was simulated had no {{rare}}, so rare ones may be
-  missing"
-run_exactly: "Set `fidelity: exact` to count them."
 more_seeds: "Try more seeds with `spillway sweep --seeds 10`, or a longer `duration`."
 
 # Resources.

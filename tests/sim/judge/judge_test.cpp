@@ -202,15 +202,6 @@ TEST_F(Judging, AnIdleResourceGetsNoRemedy) {
   EXPECT_THAT(text, ::testing::Not(HasSubstr("serve")));
 }
 
-TEST_F(Judging, WhatSkippingNeverSawIsSaid) {
-  Evidence evidence = fluid("500/s", always(1000));
-  evidence.unsampled = {"messages that fail or time out"};
-  const Judgement judged = weigh(evidence);
-  EXPECT_EQ(judged.verdict, RunVerdict::held);
-  EXPECT_THAT(wording::text_of(judged.findings.at(0)),
-              HasSubstr("no messages that fail or time out"));
-}
-
 TEST_F(Judging, TheSloIsMissedWhileMessagesAreOverdue) {
   // 10,000 pile up by 50 s and are gone by 70 s. Some are over 2 s old from 33 s until 67 s.
   const Evidence evidence = stopped_between(30, 50);
