@@ -91,10 +91,11 @@ def write_examples(page: Path) -> None:
 def main() -> None:
     names = [EXAMPLES, *GROUPS]
     parser = argparse.ArgumentParser("scripts/update-figures", description=__doc__)
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(names)}; or all")
+    listed = ", ".join(names)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{listed}; by default all")
     chosen = parser.parse_args().groups
     if unknown := [name for name in chosen if name not in names]:
-        parser.error(f"no group {', '.join(unknown)}; choose from {', '.join(names)}")
+        parser.error(f"no group {', '.join(unknown)}; choose from {listed}")
 
     for name in chosen or names:
         print(name, end=": ", flush=True)
