@@ -1,10 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(spillway)
 spillway_sources(spillway ${sources})
-# The linker keeps the first copy of each inline function, so the optimised ones go before analysis.
-set(less_optimised "$<JOIN:$<TARGET_PROPERTY:spillway_sim,LESS_OPTIMISED_FOLDERS>,|>")
-target_sources(spillway PRIVATE
-               "$<FILTER:$<TARGET_OBJECTS:spillway_sim>,EXCLUDE,sim_(${less_optimised})[.]cpp>")
 target_link_libraries(spillway PRIVATE spillway_analysis CLI11::CLI11)
 # Nothing here is hot, and CLI11 is slow to optimise.
 target_compile_options(spillway PRIVATE -O0)

@@ -40,7 +40,6 @@ endfunction()
 
 # Compiles some of the current layer's folders with options of their own.
 function(spillway_folder_options name options)
-  set_property(TARGET spillway_${name} APPEND PROPERTY LESS_OPTIMISED_FOLDERS ${ARGN})
   if(SPILLWAY_SANITIZE)
     return()
   endif()

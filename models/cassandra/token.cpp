@@ -1,6 +1,5 @@
 #include "spillway/models/cassandra/token.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
@@ -30,8 +29,10 @@ std::uint64_t avalanche(std::uint64_t hash) {
 template <class Byte>
 std::uint64_t word_at(std::string_view bytes, std::size_t start) {
   std::uint64_t word = 0;
-  for (std::size_t i = start; i < std::min(bytes.size(), start + 8); ++i) {
-    word ^= static_cast<std::uint64_t>(static_cast<Byte>(bytes[i])) << (8 * (i - start));
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < 8; ++i) {
+    if (start + i < bytes.size())
+      word ^= static_cast<std::uint64_t>(static_cast<Byte>(bytes[start + i])) << (8 * i);
   }
   return word;
 }
@@ -62,6 +63,7 @@ Token token_of(std::string_view key) {
 /// Flattened, the loops over a key of known length vanish.
 [[gnu::flatten]] Token token_of(std::uint64_t key) {
   std::array<char, 8> big_endian{};
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < 8; ++i) big_endian[i] = static_cast<char>(key >> (56 - 8 * i));
   return token_of(std::string_view(big_endian.data(), big_endian.size()));
 }

@@ -1,34 +1,36 @@
 #include "spillway/models/core/histogram.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
-
-#include <boost/histogram/axis/regular.hpp>
-#include <boost/histogram/make_histogram.hpp>
+#include <cstdint>
+#include <functional>
 
 namespace spillway {
 namespace {
 
-namespace histogram = boost::histogram;
+// A bin is a double's exponent and the first six bits of its fraction, so it needs no logarithm.
+constexpr int bits_within_bin = 52 - 6;
+constexpr auto bin_number(double latency) {
+  return std::bit_cast<std::uint64_t>(latency) >> bits_within_bin;
+}
+constexpr double shortest_binned = 1e-7;
+constexpr double longest_binned = 1e7;
+constexpr auto first_bin = bin_number(shortest_binned);
 
-constexpr double shortest = 1e-7;
-constexpr double longest = 1e7;
-constexpr int bin_count = 3240;
-
-auto new_bins() {
-  using Axis =
-      histogram::axis::regular<double, histogram::axis::transform::log, histogram::axis::null_type,
-                               histogram::axis::option::none_t>;
-  return histogram::make_histogram_with(std::vector<double>(), Axis(bin_count, shortest, longest));
+/// The latency that lies so far through a bin.
+Seconds within_bin(int bin, double fraction) {
+  const auto edge = [](int of) {
+    return std::bit_cast<double>((first_bin + of) << bits_within_bin);
+  };
+  return Seconds(std::lerp(edge(bin), edge(bin + 1), fraction));
 }
 
 }  // namespace
 
 struct LatencyHistogram::Bins {
-  decltype(new_bins()) counts = new_bins();
-
-  /// The latency at a position that counts in bins.
-  [[nodiscard]] Seconds at(double position) const { return Seconds(counts.axis().value(position)); }
+  std::array<double, bin_number(longest_binned) - first_bin + 1> counts{};
 };
 
 LatencyHistogram::LatencyHistogram() : bins_(std::make_unique<Bins>()) {}
@@ -38,8 +40,8 @@ LatencyHistogram::~LatencyHistogram() = default;
 
 void LatencyHistogram::add(Seconds latency, double count) {
   if (count <= 0) return;
-  bins_->counts(std::clamp(latency.value(), shortest * 1.001, longest / 1.001),
-                histogram::weight(count));
+  const double binned = std::max(shortest_binned, std::min(latency.value(), longest_binned));
+  bins_->counts[bin_number(binned) - first_bin] += count;
   count_ += count;
   sum_ += latency * count;
   least_ = std::min(least_, latency);
@@ -47,7 +49,7 @@ void LatencyHistogram::add(Seconds latency, double count) {
 }
 
 void LatencyHistogram::add(const LatencyHistogram& other) {
-  bins_->counts += other.bins_->counts;
+  std::ranges::transform(bins_->counts, other.bins_->counts, bins_->counts.begin(), std::plus());
   count_ += other.count_;
   sum_ += other.sum_;
   least_ = std::min(least_, other.least_);
@@ -64,7 +66,7 @@ Seconds LatencyHistogram::quantile(double fraction) const {
   int bin = 0;
   for (const double count : bins_->counts) {
     if (count > 0 && to_go <= count)
-      return std::clamp(bins_->at(bin + to_go / count), least_, most_);
+      return std::clamp(within_bin(bin, to_go / count), least_, most_);
     to_go -= count;
     ++bin;
   }
@@ -77,7 +79,7 @@ std::vector<LatencyHistogram::Share> LatencyHistogram::shares() const {
   int bin = 0;
   for (const double count : bins_->counts) {
     if (count > 0) {
-      shares.push_back({bins_->at(bin + 0.5), count});
+      shares.push_back({within_bin(bin, 0.5), count});
       binned_mean += shares.back().latency * count / count_;
     }
     ++bin;

@@ -29,11 +29,7 @@ CommitLog::CommitLog(Context& context, Host& host, Process& process, Background&
   next_sync_.set(next_sync(), [this] { sync_periodically(); });
 }
 
-void CommitLog::append(Bytes size, Callback done) {
-  if (spec_.commitlog_sync == CassandraSpec::CommitLogSync::periodic) {
-    appended_.add(size.value());
-    return done();
-  }
+void CommitLog::add_to_batch(Bytes size, Callback done) {
   batch_size_ += size;
   batch_.push_back(std::move(done));
   sync_batch();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "spillway/sim/cassandra/background.hpp"
@@ -15,7 +16,13 @@ class CommitLog {
             Callback changed);
 
   /// Calls back when the write may be acknowledged: at once if periodic, or after the next sync.
-  void append(Bytes size, Callback done);
+  template <class Done>
+  void append(Bytes size, Done done) {
+    if (spec_.commitlog_sync == CassandraSpec::CommitLogSync::batch)
+      return add_to_batch(size, std::move(done));
+    write_behind(size);
+    done();
+  }
   /// Adds to the next periodic write, and waits for nothing.
   void write_behind(Bytes size) { appended_.add(size.value()); }
   /// Whether periodic syncs are so far behind that writes must wait.
@@ -27,6 +34,7 @@ class CommitLog {
   [[nodiscard]] Bytes unsynced() const { return Bytes(appended_.value() - synced_); }
 
  private:
+  void add_to_batch(Bytes size, Callback done);
   void sync_periodically();
   void sync_batch();
   void set_lagging(bool lagging);

@@ -48,12 +48,7 @@ Node* Connections::next_coordinator(std::span<const NodeId> replicas, std::optio
       if (cluster_.node(id).datacenter == datacenter_ && usable(id, last)) choices_.push_back(id);
     }
     if (spec_.driver.version == 4 && choices_.size() > 2) return &cluster_.node(less_busy_of_two());
-    std::uint64_t seen = 0;
-    Node* chosen = nullptr;
-    for (const NodeId id : choices_) {
-      if (random_.below(++seen) == 0) chosen = &cluster_.node(id);
-    }
-    if (chosen != nullptr) return chosen;
+    if (!choices_.empty()) return &cluster_.node(choices_[random_.below(choices_.size())]);
   }
   for (std::size_t tried = 0; tried < candidates_.size(); ++tried) {
     const NodeId id = candidates_[turn_++ % candidates_.size()];

@@ -33,10 +33,6 @@ void Coordination::add_pending_replicas(const Ring& next) {
   }
 }
 
-Callback Coordination::on_arrival() {
-  return coordinator().process.on_arrival(then([this] { pass_network_thread(); }));
-}
-
 void Coordination::trace(NodeId replica, const Visit& visit) const {
   if (row_->trail() == nullptr || replied()) return;
   trace("network to the replica", replica, visit.received);
@@ -97,13 +93,6 @@ void Coordination::succeed(NodeId last) {
 
 Seconds Coordination::expiry(Seconds sent, Seconds timeout) const {
   return (context_.spec.internode_timeout ? sent : now()) + timeout;
-}
-
-void Coordination::answer(NodeId replica, Bytes size, Callback&& heard) {
-  if (coordinator_died()) return;
-  if (replica == coordinator_) return heard();
-  context_.engine.send(node(replica).host, coordinator().host, size,
-                       coordinator().process.on_arrival(std::move(heard)));
 }
 
 }  // namespace spillway::cassandra

@@ -13,7 +13,9 @@ class Coordination : public Deadlines::Waiter {
   Coordination(Cluster& cluster, Node& coordinator, Row& row, Consistency level, Reply&& reply);
 
   /// What the network is to call when the request reaches the coordinator's host.
-  [[nodiscard]] Callback on_arrival();
+  [[nodiscard]] auto on_arrival() {
+    return coordinator().process.once_running(then([this] { pass_network_thread(); }));
+  }
 
  protected:
   /// When a replica got the request, began on it, and had done.
@@ -32,8 +34,8 @@ class Coordination : public Deadlines::Waiter {
 
   /// A later step of this request, which keeps the request alive until then.
   template <class Step>
-  [[nodiscard]] auto then(Step step) {
-    return Keeping<Coordination, Step>{this, step};
+  [[nodiscard]] Keeping<Coordination, Step> then(Step step) {
+    return {this, step};
   }
   /// Runs on the request's thread, once enough replicas are believed alive.
   virtual void begin() = 0;
@@ -54,8 +56,15 @@ class Coordination : public Deadlines::Waiter {
   [[nodiscard]] Seconds now() const { return context_.clock.now(); }
   /// When a replica drops a message that was `sent` then and has just been received.
   [[nodiscard]] Seconds expiry(Seconds sent, Seconds timeout) const;
-  /// Carries a replica's answer to the coordinator.
-  void answer(NodeId replica, Bytes size, Callback&& heard);
+  /// Carries a replica's answer to the coordinator. It may be heard early if it would come before
+  /// `matters_from`.
+  template <class Heard>
+  void answer(NodeId replica, Bytes size, Heard heard, Seconds matters_from = {}) {
+    if (coordinator_died()) return;
+    if (replica == coordinator_) return heard();
+    context_.engine.send_ahead(node(replica).host, coordinator().host, size, matters_from,
+                               coordinator().process.once_running(std::move(heard)));
+  }
 
   Cluster& cluster_;
   Context& context_;

@@ -55,7 +55,7 @@ class Driver::ClientSession final : public Session {
   const CassandraSpec& spec_;
   Host& host_;
   RandomStream random_;
-  TimeDistribution delay_;
+  Sampler delay_;
   Connections connections_;
   int calls_ = 0;
 };
@@ -142,11 +142,11 @@ class Driver::Call final : public Deadlines::Waiter {
       call->carry_reply(route, outcome);
     };
     const auto coordinate = row_->is_write() ? new_write : new_read;
-    Callback arrive = coordinate(driver_.cluster_, *next, *row_, std::move(reply))->on_arrival();
+    auto arrive = coordinate(driver_.cluster_, *next, *row_, std::move(reply))->on_arrival();
     // A partition holds the request only for as long as the connection stays open.
-    if (next->host.parted_from(session_.host())) arrive = link.life.guard(std::move(arrive));
+    const LifeToken held = next->host.parted_from(session_.host()) ? route.connection : LifeToken();
     context_.engine.send(session_.host(), next->host, message_size(row_->is_write()),
-                         std::move(arrive));
+                         Guarded<decltype(arrive)>{held, std::move(arrive)});
     return true;
   }
 
@@ -160,7 +160,9 @@ class Driver::Call final : public Deadlines::Waiter {
     auto arrived = [this, &clock = context_.clock, &link = route.link, attempt = route.attempt,
                     outcome] {
       link.note_answer(clock.now());
-      if (attempt.alive()) hear_after(session_.draw_delay(), outcome);
+      if (!attempt.alive()) return;
+      const Seconds delay = session_.draw_delay();
+      delay > Seconds() ? hear_after(delay, outcome) : Ref<Call>(this)->hear(outcome);
     };
     context_.engine.send(route.coordinator, session_.host(), message_size(with_row),
                          Guarded<decltype(arrived)>{route.connection, arrived});

@@ -29,11 +29,13 @@ Memtables::Memtables(Context& context, Background& background, Tables& tables, B
   }
 }
 
-void Memtables::add(const Row& row) {
+Bytes Memtables::add(const Row& row) {
   live_[row.table()].add(row);
   const Bytes logged = row.size() + costs_.row_overhead;
   logged_.from_traffic.add(logged.value());
-  memory_.from_traffic.add((logged + costs_.memtable_row_overhead).value());
+  const Bytes memory = logged + costs_.memtable_row_overhead;
+  memory_.from_traffic.add(memory.value());
+  return memory;
 }
 
 void Memtables::add_replayed(double rows, Bytes raw) {

@@ -16,7 +16,8 @@ class Memtables {
   Memtables(Context& context, Background& background, Tables& tables, Bytes space,
             Callback flushed);
 
-  void add(const Row& row);
+  /// Returns the memory that it takes, which is more than its place in the log.
+  Bytes add(const Row& row);
   /// Adds rows from replayed hints, taking them to be like the others.
   void add_replayed(double rows, Bytes raw);
   /// Starts the flushes that are due.
@@ -27,7 +28,8 @@ class Memtables {
 
   [[nodiscard]] Bytes memory() const { return live_memory() + flushing_memory_; }
   [[nodiscard]] Bytes threshold() const { return threshold_; }
-  [[nodiscard]] bool full() const { return memory() >= space_; }
+  [[nodiscard]] Bytes room() const { return space_ - memory(); }
+  [[nodiscard]] bool full() const { return room() <= Bytes(); }
   [[nodiscard]] bool flushing() const { return !flushes_in_hand_.empty(); }
   [[nodiscard]] Bytes room_before_flush() const { return threshold_ - live_memory(); }
   [[nodiscard]] Bytes room_in_log() const;

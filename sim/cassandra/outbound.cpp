@@ -7,8 +7,6 @@
 namespace spillway::cassandra {
 namespace {
 
-/// The most to which Linux grows a send buffer by default (tcp_wmem).
-constexpr Bytes socket_buffer = mebibytes(4);
 /// internode_application_send_queue_capacity, with the reserve for one peer.
 constexpr Bytes send_queue_capacity = mebibytes(4 + 128);
 
@@ -22,22 +20,24 @@ Outbound::Outbound(Engine& engine, Process& process, Counter& dropped)
   });
 }
 
-void Outbound::send(const Node& to, Bytes size, Seconds expires, Callback&& delivered) {
-  if (!to.answers_peers()) return;
+Outbound::Connection* Outbound::accept(const Node& to, Bytes size) {
+  if (!to.answers_peers()) return nullptr;
   Connection& connection = connection_to(to);
   if (connection.queued + size > send_queue_capacity && to.context.spec.version == Version::v5_0) {
     drain(connection);
-    if (!connection.waiting.empty() && connection.queued + size > send_queue_capacity)
-      return dropped_.add();
+    if (!connection.waiting.empty() && connection.queued + size > send_queue_capacity) {
+      dropped_.add();
+      return nullptr;
+    }
   }
   ++connection.messages;
   ++messages_;
-  if (connection.waiting.empty() && connection.in_socket < socket_buffer &&
-      expires >= clock_.now()) {
-    return write_to_socket(connection, size, std::move(delivered));
-  }
-  connection.queued += size;
-  connection.waiting.push_back({size, expires, std::move(delivered)});
+  return &connection;
+}
+
+void Outbound::wait_for_room(Connection& connection, Waiting&& message) {
+  connection.queued += message.size;
+  connection.waiting.push_back(std::move(message));
   drain(connection);
 }
 
@@ -61,24 +61,13 @@ void Outbound::drain(Connection& connection) {
     if (next.expires < clock_.now()) {
       dropped_.add();
       forget_one(connection);
-    } else if (connection.in_socket < socket_buffer) {
+    } else if (connection.has_room()) {
       write_to_socket(connection, next.size, std::move(next.delivered));
     } else {
       break;
     }
     connection.queued -= next.size;
   }
-}
-
-void Outbound::write_to_socket(Connection& connection, Bytes size, Callback&& delivered) {
-  connection.in_socket += size;
-  engine_.send(host_, connection.to, size,
-               connection.life.guard([this, &connection, size, delivered = std::move(delivered)] {
-                 connection.in_socket -= size;
-                 forget_one(connection);
-                 if (!connection.waiting.empty()) drain(connection);
-                 delivered();
-               }));
 }
 
 void Outbound::forget_one(Connection& connection) {

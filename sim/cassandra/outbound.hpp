@@ -2,6 +2,7 @@
 
 #include <list>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "spillway/sim/cassandra/process.hpp"
@@ -16,7 +17,14 @@ class Outbound {
  public:
   Outbound(Engine& engine, Process& process, Counter& dropped);
 
-  void send(const Node& to, Bytes size, Seconds expires, Callback&& delivered);
+  template <class Delivered>
+  void send(const Node& to, Bytes size, Seconds expires, Delivered delivered) {
+    Connection* connection = accept(to, size);
+    if (connection == nullptr) return;
+    if (connection->waiting.empty() && connection->has_room() && expires >= clock_.now())
+      return write_to_socket(*connection, size, std::move(delivered));
+    wait_for_room(*connection, {size, expires, std::move(delivered)});
+  }
   [[nodiscard]] std::size_t unacknowledged() const { return messages_; }
   /// The peer has died, taking the messages on their way to it.
   void reset(NodeId peer);
@@ -34,11 +42,27 @@ class Outbound {
     std::size_t messages = 0;
     std::list<Waiting, PoolAllocator<Waiting>> waiting;
     Lifetime life;
+
+    /// In the most to which Linux grows a send buffer by default (tcp_wmem).
+    [[nodiscard]] bool has_room() const { return in_socket < mebibytes(4); }
   };
 
   [[nodiscard]] Connection& connection_to(const Node& peer);
+  /// Counts a message in. Null if it is dropped at once.
+  [[nodiscard]] Connection* accept(const Node& to, Bytes size);
+  void wait_for_room(Connection& connection, Waiting&& message);
   void drain(Connection& connection);
-  void write_to_socket(Connection& connection, Bytes size, Callback&& delivered);
+  template <class Delivered>
+  void write_to_socket(Connection& connection, Bytes size, Delivered delivered) {
+    connection.in_socket += size;
+    auto arrive = [this, &connection, size, delivered = std::move(delivered)]() mutable {
+      connection.in_socket -= size;
+      forget_one(connection);
+      if (!connection.waiting.empty()) drain(connection);
+      delivered();
+    };
+    engine_.send(host_, connection.to, size, connection.life.guard(std::move(arrive)));
+  }
   void forget_one(Connection& connection);
 
   Engine& engine_;

@@ -32,6 +32,7 @@ Process::Process(Context& context, Host& host)
       host_(host),
       clock_(context.engine.traffic_clock()),
       random_(context.engine.random("cassandra/process/" + host.name())),
+      spread_(distribution_of({seconds(1), costs_.cpu_cv})),
       wake_delay_(distribution_of(costs_.wake_delay)),
       collector_(context.engine, host, "cassandra/" + host.name(),
                  collector_settings(context.spec, host.spec()),
@@ -47,49 +48,24 @@ Process::Process(Context& context, Host& host)
   }
 }
 
-void Process::allocate_for_write(Bytes row) {
-  const Bytes kept = row + costs_.row_overhead + costs_.memtable_row_overhead;
-  collector_.allocate(std::max(kept, costs_.write_allocation + row * costs_.gc.allocation_per_byte),
-                      kept);
-}
-
 void Process::allocate_for_read(Bytes row) {
   collector_.allocate(costs_.read_allocation + row * costs_.gc.allocation_per_byte, {});
 }
 
 /// The fuller the pool, the likelier that a thread is awake, and the more tasks share each wake-up
 /// and each write to a socket. The square root is what a live node showed: see docs/jvm.md.
-void Process::hand_over(int busy, int threads) {
-  if (costs_.handover_cpu <= Seconds()) return;
-  handover_ = costs_.handover_cpu * (1 - static_cast<double>(busy) / threads) / std::sqrt(1 + busy);
+Seconds Process::cost_of_handover(int busy, int threads) const {
+  return costs_.handover_cpu * (1 - static_cast<double>(busy) / threads) / std::sqrt(1 + busy);
 }
 
-void Process::compute(Seconds work, Callback&& done) {
-  if (work <= Seconds()) return done();
-  const double spread = draw_spread(work + handover_);
-  const Seconds handover = std::exchange(handover_, {}) * spread;
-  if (computing_++ == 0) spinner_.stop();
-  host_.compute(
-      (work * spread + handover) * host_.cpu_use().polling_slowdown(1),
-      life_.guard([this, handover, began = clock_.now(), done = std::move(done)]() mutable {
-        if (handover > Seconds()) {
-          host_.cpu_use().count_as_overhead(
-              std::min(handover / host_.spec().speed, clock_.now() - began));
-        }
-        call_once_running(done);
-        if (--computing_ == 0) spinner_.start(host_);
-      }));
+void Process::count_overhead(Seconds handover, Seconds began) {
+  host_.cpu_use().count_as_overhead(std::min(handover / host_.spec().speed, clock_.now() - began));
 }
 
 double Process::draw_spread(Seconds work) {
-  if (costs_.cpu_cv <= 0) return 1;
-  const double cv = costs_.cpu_cv / std::sqrt(std::max(1.0, work / piece_of_work));
+  if (work <= piece_of_work) return spread_.draw(random_).value();
+  const double cv = costs_.cpu_cv / std::sqrt(work / piece_of_work);
   return distribution_of({seconds(1), cv}).draw(random_).value();
-}
-
-void Process::wake(Callback&& resume) {
-  if (wake_delay_.mean <= Seconds()) return resume();
-  clock_.after(wake_delay_.draw(random_), once_running(std::move(resume)));
 }
 
 void Process::after(Seconds delay, Callback&& callback) {
@@ -102,17 +78,6 @@ void Process::read(Bytes size, Callback&& done) {
 
 void Process::write(Bytes size, Callback&& done) {
   host_.write(size, once_running(std::move(done)));
-}
-
-Callback Process::once_running(Callback&& callback) {
-  if (!collector_.ever_pauses()) return life_.guard(std::move(callback));
-  return life_.guard(
-      [this, callback = std::move(callback)]() mutable { call_once_running(callback); });
-}
-
-void Process::call_once_running(Callback& callback) {
-  if (!collector_.paused()) return callback();
-  collector_.after_pause(std::move(callback));
 }
 
 void Process::die() {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
-#include "spillway/models/core/distributions.hpp"
+#include "spillway/models/core/sampler.hpp"
 #include "spillway/sim/cassandra/context.hpp"
 #include "spillway/sim/jvm/collector.hpp"
 #include "spillway/sim/jvm/poller.hpp"
@@ -25,27 +26,58 @@ class Process {
 
   [[nodiscard]] jvm::Collector& collector() { return collector_; }
   [[nodiscard]] const jvm::Collector& collector() const { return collector_; }
-  void allocate_for_write(Bytes row);
+  void allocate_for_write(Bytes row) {
+    const Bytes kept = row + costs_.row_overhead + costs_.memtable_row_overhead;
+    collector_.allocate(
+        std::max(kept, costs_.write_allocation + row * costs_.gc.allocation_per_byte), kept);
+  }
   void allocate_for_read(Bytes row);
 
   /// A pool of `threads` gives one of them a task, while `busy` others have one. The cost of that
   /// is added to the next work.
-  void hand_over(int busy, int threads);
+  void hand_over(int busy, int threads) {
+    if (costs_.handover_cpu > Seconds()) handover_ = cost_of_handover(busy, threads);
+  }
   /// Work that costs nothing is done at once, inside the call.
-  void compute(Seconds work, Callback&& done);
-  /// What the network is to call when a message arrives. It is handled then, or after the pause, or
+  template <class Done>
+  void compute(Seconds work, Done done) {
+    if (work <= Seconds()) return done();
+    const double spread = draw_spread(work + handover_);
+    const Seconds handover = std::exchange(handover_, {}) * spread;
+    if (computing_++ == 0 && spins_) spinner_.stop();
+    host_.compute(
+        (work * spread + handover) * host_.cpu_use().polling_slowdown(1),
+        life_.guard([this, handover, began = clock_.now(), done = std::move(done)]() mutable {
+          if (handover > Seconds()) count_overhead(handover, began);
+          call_once_running(done);
+          if (--computing_ == 0 && spins_) spinner_.start(host_);
+        }));
+  }
+  /// A step to take when a message has arrived or a wait has ended: then, or after the pause, or
   /// not at all if the process has died.
-  [[nodiscard]] Callback on_arrival(Callback&& handle) { return once_running(std::move(handle)); }
+  template <class Step>
+  [[nodiscard]] auto once_running(Step step) {
+    return life_.guard([this, step = std::move(step)]() mutable { call_once_running(step); });
+  }
   /// Resumes a thread that was parked.
-  void wake(Callback&& resume);
+  template <class Resume>
+  void wake(Resume resume) {
+    if (wake_delay_.mean() <= Seconds()) return resume();
+    clock_.after(wake_delay_.draw(random_), once_running(std::move(resume)));
+  }
   /// A traffic timer that its death cancels.
   void after(Seconds delay, Callback&& callback);
   void read(Bytes size, Callback&& done);
   void write(Bytes size, Callback&& done);
 
  private:
-  [[nodiscard]] Callback once_running(Callback&& callback);
-  void call_once_running(Callback& callback);
+  template <class Step>
+  void call_once_running(Step& step) {
+    if (!collector_.paused()) return step();
+    collector_.after_pause(std::move(step));
+  }
+  [[nodiscard]] Seconds cost_of_handover(int busy, int threads) const;
+  void count_overhead(Seconds handover, Seconds began);
   [[nodiscard]] double draw_spread(Seconds work);
   void die();
 
@@ -53,9 +85,11 @@ class Process {
   Host& host_;
   Clock& clock_;
   RandomStream random_;
-  TimeDistribution wake_delay_;
+  Sampler spread_;
+  Sampler wake_delay_;
   jvm::Collector collector_;
   jvm::Poller spinner_;
+  bool spins_ = costs_.spin_cores > 0;
   Seconds handover_;
   int computing_ = 0;
   Listeners death_listeners_;

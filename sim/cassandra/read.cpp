@@ -71,7 +71,7 @@ class Read final : public Coordination {
         for_row ? row_on_the_wire(replica) : codec::Encoding{costs.header, costs.internode.each};
     context_.engine.send(
         coordinator().host, node(replica).host, costs.header,
-        node(replica).process.on_arrival(then([=, this] { serve(replica, for_row, wire); })));
+        node(replica).process.once_running(then([=, this] { serve(replica, for_row, wire); })));
   }
 
   void serve(NodeId replica, bool for_row, const codec::Encoding& wire) {

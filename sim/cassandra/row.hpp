@@ -3,6 +3,7 @@
 #include <span>
 
 #include "spillway/sim/cassandra/context.hpp"
+#include "spillway/sim/cassandra/row_totals.hpp"
 #include "spillway/sim/engine/shared.hpp"
 
 namespace spillway::cassandra {
@@ -22,10 +23,8 @@ class Row : public Shared<Row> {
   [[nodiscard]] std::size_t table() const { return request_.table; }
   [[nodiscard]] const codec::Profile& payload() const { return *request_.payload; }
   [[nodiscard]] std::size_t sample() const { return request_.sample; }
-  /// As the table's codec leaves it, and as the codec between nodes does.
-  [[nodiscard]] const codec::Encoding& in_table() const {
-    return context_.tables[table()].stored.in(payload())[sample()];
-  }
+  /// As the table's codecs leave it, and as the codec between nodes does.
+  [[nodiscard]] const RowTotals& totals() const { return totals_; }
   [[nodiscard]] const codec::Encoding& between_nodes() const {
     return context_.internode_codec.in(payload())[sample()];
   }
@@ -46,6 +45,7 @@ class Row : public Shared<Row> {
   Context& context_;
   Request request_;
   std::span<const NodeId> replicas_;
+  RowTotals totals_ = RowTotals::of_one(context_.tables[table()], payload(), sample(), size());
   Counter* entrusted_to_ = nullptr;
   bool on_a_replica_ = false;
   bool settled_ = false;

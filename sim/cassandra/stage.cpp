@@ -28,24 +28,11 @@ Stage::Stage(Engine& engine, Process& process, const std::string& name, int thre
   });
 }
 
-void Stage::release() {
-  SPILLWAY_CHECK(busy_ > 0, "a stage's thread is released once");
-  --busy_;
-  dispatch();
-}
-
 void Stage::enqueue(Task&& task) {
   task.order = submitted_++;
   ++queued_;
   (task.drop ? perishable_ : lasting_).push_back(std::move(task));
   dispatch();
-}
-
-void Stage::dispatch() {
-  // A task that costs nothing releases its thread at once, which must not recurse.
-  if (dispatching_) return;
-  if (queued_ > 0) start_queued();
-  if (std::exchange(metered_, busy_) != busy_) meter_.set_in_use(busy_);
 }
 
 void Stage::start_queued() {

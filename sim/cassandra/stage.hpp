@@ -29,7 +29,11 @@ class Stage {
     dispatching_ = false;
     dispatch();
   }
-  void release();
+  void release() {
+    SPILLWAY_CHECK(busy_ > 0, "a stage's thread is released once");
+    --busy_;
+    dispatch();
+  }
   [[nodiscard]] std::size_t queued() const { return queued_; }
 
  private:
@@ -41,7 +45,12 @@ class Stage {
   };
 
   void enqueue(Task&& task);
-  void dispatch();
+  void dispatch() {
+    // A task that costs nothing releases its thread at once, which must not recurse.
+    if (dispatching_) return;
+    if (queued_ > 0) start_queued();
+    if (std::exchange(metered_, busy_) != busy_) meter_.set_in_use(busy_);
+  }
   void start_queued();
   [[nodiscard]] Fifo<Task>& queue_with_oldest();
 

@@ -7,6 +7,8 @@ namespace {
 
 /// The age of the oldest data at the start, if it never expires.
 constexpr double windows_of_lasting_data = 30;
+/// How far the highest use of a disk may be missed.
+constexpr Bytes most_between_reviews = kibibytes(64);
 
 }  // namespace
 
@@ -40,17 +42,16 @@ void Storage::once_writable(Write write) {
   blocked_writers_.emplace_back(std::move(write));
 }
 
-void Storage::write(Row& written, Seconds extra, Callback&& done) {
-  process_.allocate_for_write(written.size());
-  once_writable([this, row = Ref<Row>(&written), extra, done = std::move(done)]() mutable {
-    locks_.update(row->partition(), extra + costs_.mutation.of(row->size()),
-                  costs_.partition.of(row->size()), [this, row, done = std::move(done)]() mutable {
-                    memtables_.add(*row);
-                    row->reach_replica();
-                    review();
-                    commit_log_.append(logged_size(*row), std::move(done));
-                  });
+void Storage::write_later(Row& row, Seconds extra, Callback done) {
+  once_writable([this, &row, extra, done = std::move(done)]() mutable {
+    apply(row, extra, std::move(done));
   });
+}
+
+void Storage::take_in(Row& row) {
+  until_review_ -= memtables_.add(row);
+  row.reach_replica();
+  if (until_review_ <= Bytes()) review();
 }
 
 void Storage::write_hint(const Row& row, Callback done) {
@@ -95,7 +96,7 @@ void Storage::read(const Row& row, Seconds extra, Callback&& done) {
   process_.allocate_for_read(row.size());
   const Seconds work = extra + costs_.read.of(row.size()) +
                        costs_.read_per_sstable * tables_.sstables_a_read(row.table()) +
-                       row.in_table().decompress;
+                       Seconds(row.totals().decompress);
   read_chunks(
       static_cast<int>(cache_misses_a_read(row.table()) + random_.fraction()),
       [this, work, done = std::move(done)]() mutable { process_.compute(work, std::move(done)); });
@@ -133,6 +134,8 @@ void Storage::review() {
   memtables_.review();
   cache_.review(tables_.size_read());
   most_disk_used_ = std::max(most_disk_used_, disk_used());
+  until_review_ = std::min({most_between_reviews, memtables_.room(), memtables_.room_before_flush(),
+                            memtables_.room_in_log(), host_.spec().disk.size - disk_used()});
   const bool blocked = memtables_.full() || commit_log_.lagging() || disk_full();
   if (std::exchange(blocked_, blocked) == blocked) return;
   if (host_.up()) context_.engine.slow_state().disturb();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "spillway/sim/cassandra/commit_log.hpp"
@@ -16,8 +17,13 @@ class Storage {
   Storage(Context& context, Host& host, Process& process);
 
   /// Keyspace.apply, after `extra` work on the same thread. It waits while the memtable pool or the
-  /// disk is full or the commit log lags.
-  void write(Row& written, Seconds extra, Callback&& done);
+  /// disk is full or the commit log lags. `done` must keep the row alive.
+  template <class Done>
+  void write(Row& row, Seconds extra, Done done) {
+    process_.allocate_for_write(row.size());
+    if (blocked_) return write_later(row, extra, std::move(done));
+    apply(row, extra, std::move(done));
+  }
   /// Looks in each SSTable that the Bloom filters do not rule out.
   void read(const Row& row, Seconds extra, Callback&& done);
   void write_hint(const Row& row, Callback done);
@@ -65,7 +71,7 @@ class Storage {
   }
   [[nodiscard]] Bytes disk_used() const;
   [[nodiscard]] bool disk_full() const { return disk_used() >= host_.spec().disk.size; }
-  [[nodiscard]] Bytes most_disk_used() const { return most_disk_used_; }
+  [[nodiscard]] Bytes most_disk_used() const { return std::max(most_disk_used_, disk_used()); }
   [[nodiscard]] const Tables& tables() const { return tables_; }
   [[nodiscard]] const PageCache& cache() const { return cache_; }
   [[nodiscard]] const Memtables& memtables() const { return memtables_; }
@@ -76,6 +82,16 @@ class Storage {
   void review();
 
  private:
+  template <class Done>
+  void apply(Row& row, Seconds extra, Done done) {
+    locks_.update(row.partition(), extra + costs_.mutation.of(row.size()),
+                  costs_.partition.of(row.size()), [this, &row, done = std::move(done)]() mutable {
+                    take_in(row);
+                    commit_log_.append(logged_size(row), std::move(done));
+                  });
+  }
+  void take_in(Row& row);
+  void write_later(Row& row, Seconds extra, Callback done);
   template <class Write>
   void once_writable(Write write);
   void read_chunks(int count, Callback&& done);
@@ -99,6 +115,7 @@ class Storage {
   Counter& hints_written_;
   Bytes hints_forgotten_;
   Bytes most_disk_used_;
+  Bytes until_review_;  ///< What writes may add before anything can be due.
   std::vector<Bytes> written_in_warmup_;
   Bytes logged_in_warmup_;
   bool tokens_changed_ = false;

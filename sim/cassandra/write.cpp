@@ -14,10 +14,13 @@ class Write final : public Coordination {
  private:
   /// A replica that is believed alive, and the node from which it gets the mutation.
   struct Copy {
+    Copy(NodeId to, NodeId from) : replica(to), sender(from) {}
+
     NodeId replica;
     NodeId sender;
+    codec::Encoding wire;  ///< Nothing, for the coordinator's own.
     bool acknowledged = false;
-    Seconds extra_work;  ///< To decompress it, and to pass it on.
+    Seconds passing_on;  ///< The work of sending it to the rest of its datacenter.
     Visit visit;
   };
 
@@ -37,7 +40,10 @@ class Write final : public Coordination {
   void plan_copies() {
     copies_.reserve(targets());
     each_target([this](const Node& replica) {
-      if (coordinator().sees(replica)) copies_.push_back({replica.id, sender_for(replica)});
+      if (!coordinator().sees(replica)) return;
+      const NodeId sender = sender_for(replica);
+      Copy& copy = copies_.emplace_back(replica.id, sender);
+      if (replica.id != sender) copy.wire = cluster_.on_the_wire(*row_, node(sender), replica);
     });
   }
 
@@ -52,14 +58,10 @@ class Write final : public Coordination {
     return relay == copies_.end() ? coordinator_ : relay->replica;
   }
 
-  [[nodiscard]] codec::Encoding on_the_wire(const Copy& copy) const {
-    return cluster_.on_the_wire(*row_, node(copy.sender), node(copy.replica));
-  }
-
   [[nodiscard]] Seconds cost_to_send(NodeId sender) const {
     Seconds work;
     for (const Copy& copy : copies_) {
-      if (copy.sender == sender && copy.replica != sender) work += on_the_wire(copy).compress;
+      if (copy.sender == sender) work += copy.wire.compress;
     }
     return work;
   }
@@ -87,19 +89,17 @@ class Write final : public Coordination {
         apply(copy, expires);
         continue;
       }
-      const codec::Encoding wire = on_the_wire(copy);
       Node& replica = node(copy.replica);
-      copy.extra_work = wire.decompress;
       node(sender).outbound.send(
-          replica, wire.size, expires,
-          replica.process.on_arrival(then([this, &copy] { receive(copy); })));
+          replica, copy.wire.size, expires,
+          replica.process.once_running(then([this, &copy] { receive(copy); })));
     }
   }
 
   void receive(Copy& copy) {
     if (node(copy.replica).datacenter != coordinator().datacenter) {
       send_from(copy.replica);
-      copy.extra_work += cost_to_send(copy.replica);
+      copy.passing_on = cost_to_send(copy.replica);
     }
     apply(copy, expiry(sent_at_, context_.spec.write_request_timeout));
   }
@@ -113,10 +113,11 @@ class Write final : public Coordination {
 
   void store(Copy& copy) {
     copy.visit.begun = now();
-    node(copy.replica).storage.write(*row_, copy.extra_work, then([this, &copy] {
-      acknowledge(copy);
-      node(copy.replica).mutations.release();
-    }));
+    node(copy.replica)
+        .storage.write(*row_, copy.wire.decompress + copy.passing_on, then([this, &copy] {
+          acknowledge(copy);
+          node(copy.replica).mutations.release();
+        }));
   }
 
   void drop(Copy& copy) {
@@ -127,7 +128,9 @@ class Write final : public Coordination {
 
   void acknowledge(Copy& copy) {
     copy.visit.done = now();
-    answer(copy.replica, context_.spec.costs.header, then([this, &copy] { hear_from(copy); }));
+    // Once the client has its reply, an answer matters only if it is too late.
+    answer(copy.replica, context_.spec.costs.header, then([this, &copy] { hear_from(copy); }),
+           replied() ? sent_at_ + context_.spec.write_request_timeout : Seconds());
   }
 
   void hear_from(Copy& copy) {

@@ -53,9 +53,9 @@ void Client::prepare(const Message& message) {
   thread_.set_in_use(1);
   window_.set_in_use(static_cast<double>(in_flight()));
   const Seconds work = session_->cost_to_submit(request_);
-  Callback prepared = existence_.guard([this, slot] { submit(slot); });
-  if (std::exchange(on_core_, false)) return host_.keep_computing(work, std::move(prepared));
-  host_.compute(work, std::move(prepared));
+  const auto prepared = existence_.guard([this, slot] { submit(slot); });
+  if (std::exchange(on_core_, false)) return host_.keep_computing(work, prepared);
+  host_.compute(work, prepared);
 }
 
 void Client::submit(std::size_t slot) {

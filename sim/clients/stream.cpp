@@ -57,6 +57,7 @@ void Stream::add_client() {
 }
 
 bool Stream::wants_more() const {
+  if (substreams_ == 1) return clients_.front()->hungry();
   bool any_hungry = false;
   for (std::size_t i = 0; i < substreams_; ++i) {
     if (clients_[i]->waiting() >= most_waiting) return false;

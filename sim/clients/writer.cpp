@@ -65,13 +65,13 @@ void Writer::prepare(Substream& substream, bool on_core) {
   if (substream.writes.empty()) return;
 
   const Seconds work = session_->cost_to_submit(substream.writes.front().request);
-  Callback prepared = work_.guard([this, &substream] {
+  const auto prepared = work_.guard([this, &substream] {
     send(std::move(substream.writes.front()));
     substream.writes.pop_front();
     prepare(substream, true);
   });
-  if (on_core) return host_->keep_computing(work, std::move(prepared));
-  host_->compute(work, std::move(prepared));
+  if (on_core) return host_->keep_computing(work, prepared);
+  host_->compute(work, prepared);
 }
 
 void Writer::send(Write write) {

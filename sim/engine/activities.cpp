@@ -96,11 +96,6 @@ void Activities::set_bandwidth(s4u::Link* link, Bandwidth bandwidth) {
   link->set_bandwidth(bandwidth.value());
 }
 
-Bandwidth Activities::load_on(const s4u::Link& link) {
-  if (changed_) solve();
-  return Bandwidth(any_simgrid::load_on(link));
-}
-
 void Activities::look_ahead(Seconds time) {
   if (running_ == 0) {
     quiet_until_ = Seconds::infinite();

@@ -42,8 +42,6 @@ class Activities {
   /// Returns what was left to do, in the unit that SimGrid was given.
   double cancel(Activity* activity);
   void set_bandwidth(s4u::Link* link, Bandwidth bandwidth);
-  /// The sum of the rates of its transfers.
-  [[nodiscard]] Bandwidth load_on(const s4u::Link& link);
 
   /// No activity ends before this time, so timers that are due by then need not wait for SimGrid.
   [[nodiscard]] Seconds quiet_until() const { return quiet_until_; }

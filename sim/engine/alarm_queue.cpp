@@ -1,101 +1,81 @@
 #include "spillway/sim/engine/alarm_queue.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace spillway {
-namespace {
-
-constexpr std::size_t most_soon = 128;
-constexpr std::size_t usual_soon = 96;
-
-}  // namespace
 
 AlarmQueue::~AlarmQueue() {
-  for (const Alarm* alarm : all()) delete alarm;
+  while (on_wheel_ > 0 || !heap_.empty()) take_next().abandon();
 }
 
-Alarm& AlarmQueue::add(Seconds due, Callback&& callback) {
-  if (soon_.size() == most_soon) make_room();
-  const Entry entry{due, new Alarm{{}, std::move(callback), due, added_++}};
-  if (!later_.empty() && due >= later_.front().due) {
-    add_to_later(entry);
-    return *entry.alarm;
+[[gnu::noinline]] void AlarmQueue::add_among_others(Alarm& alarm) {
+  Alarm*& first = buckets_[alarm.place_];
+  Alarm* before = first->previous_;
+  if (before->due_ != alarm.due_) ++cost_of_wide_;
+  if (alarm.due_ < first->due_) {
+    first = &alarm;
+  } else {
+    for (; before->due_ > alarm.due_; before = before->previous_) ++cost_of_wide_;
   }
-  Entry* place = &soon_.emplace_back();
-  for (const Entry* first = soon_.data(); place != first && place[-1].due <= due; --place) {
-    *place = place[-1];
-  }
-  *place = entry;
-  return *entry.alarm;
+  alarm.previous_ = before;
+  alarm.next_ = std::exchange(before->next_, &alarm);
+  alarm.next_->previous_ = &alarm;
 }
 
-std::unique_ptr<Alarm> AlarmQueue::take_next() {
-  std::unique_ptr<Alarm> next(soon_.back().alarm);
-  soon_.pop_back();
-  if (soon_.empty() || soon_.back().alarm->withdrawn) find_next();
-  return next;
+[[gnu::noinline]] void AlarmQueue::add_to_heap(Alarm& alarm) {
+  heap_.emplace_back();
+  cost_of_narrow_ += std::bit_width(heap_.size());
+  settle_in_heap({alarm.due_, added_to_heap_++, &alarm}, heap_.size() - 1);
 }
 
-void AlarmQueue::withdraw(Alarm& alarm) {
-  alarm.withdrawn = true;
-  // Sweeping only once they are the majority keeps the cost of each constant.
-  if (++withdrawn_ > most_soon + later_.size() / 2) sweep();
-  find_next();
+[[gnu::noinline]] void AlarmQueue::remove_from_heap(const Alarm& alarm) {
+  const Distant last = heap_.back();
+  heap_.pop_back();
+  if (last.alarm != &alarm) return settle_in_heap(last, alarm.place_ - most_buckets);
+  if (heap_.empty()) heap_due_ = Seconds::infinite();
 }
 
-std::vector<Alarm*> AlarmQueue::all() const {
-  std::vector<Alarm*> alarms;
-  for (const auto* entries : {&soon_, &later_}) {
-    for (const Entry& entry : *entries) alarms.push_back(entry.alarm);
-  }
-  return alarms;
-}
-
-bool AlarmQueue::fires_later(const Entry& left, const Entry& right) {
-  if (left.due != right.due) return left.due > right.due;
-  return left.alarm->order > right.alarm->order;
-}
-
-void AlarmQueue::add_to_later(Entry entry) {
-  later_.push_back(entry);
-  std::ranges::push_heap(later_, [](auto& left, auto& right) { return fires_later(left, right); });
-}
-
-void AlarmQueue::make_room() {
-  const auto kept = soon_.end() - usual_soon;
-  std::for_each(soon_.begin(), kept, [this](Entry entry) { add_to_later(entry); });
-  soon_.erase(soon_.begin(), kept);
-}
-
-void AlarmQueue::refill() {
-  soon_.resize(std::min(usual_soon, later_.size()));
-  for (std::size_t left_to_fill = soon_.size(); left_to_fill > 0; --left_to_fill) {
-    std::ranges::pop_heap(later_, [](auto& left, auto& right) { return fires_later(left, right); });
-    soon_[left_to_fill - 1] = later_.back();
-    later_.pop_back();
-  }
-}
-
-void AlarmQueue::find_next() {
-  for (;; soon_.pop_back()) {
-    if (soon_.empty()) refill();
-    if (soon_.empty() || !soon_.back().alarm->withdrawn) return;
-    delete soon_.back().alarm;
-    --withdrawn_;
-  }
-}
-
-void AlarmQueue::sweep() {
-  const auto delete_if_withdrawn = [](const Entry& entry) {
-    if (!entry.alarm->withdrawn) return false;
-    delete entry.alarm;
-    return true;
+/// The standard library's heap cannot tell an alarm its place, which cancelling it needs.
+void AlarmQueue::settle_in_heap(Distant entry, std::size_t hole) {
+  const auto fill_with = [&](const Distant& moved, std::size_t next_hole) {
+    heap_[hole] = moved;
+    moved.alarm->place_ = most_buckets + static_cast<std::uint32_t>(hole);
+    hole = next_hole;
   };
-  std::erase_if(soon_, delete_if_withdrawn);
-  std::erase_if(later_, delete_if_withdrawn);
-  std::ranges::make_heap(later_, fires_later);
-  withdrawn_ = 0;
+  while (hole > 0 && entry.precedes(heap_[(hole - 1) / 2]))
+    fill_with(heap_[(hole - 1) / 2], (hole - 1) / 2);
+  for (std::size_t child = 2 * hole + 1; child < heap_.size(); child = 2 * hole + 1) {
+    if (child + 1 < heap_.size() && heap_[child + 1].precedes(heap_[child])) ++child;
+    if (!heap_[child].precedes(entry)) break;
+    fill_with(heap_[child], child);
+  }
+  fill_with(entry, hole);
+  heap_due_ = heap_.front().due;
+}
+
+[[gnu::noinline]] void AlarmQueue::tune() {
+  const std::uint64_t narrow = std::exchange(cost_of_narrow_, 0);
+  const std::uint64_t wide = std::exchange(cost_of_wide_, 0);
+  const double factor = narrow > 2 * wide ? 0.5 : wide > 2 * narrow ? 2 : 1;
+  const double ticks = std::clamp(ticks_a_second_ * factor, 1.0, 0x1p30);
+  // With this many buckets for each alarm, most have one to themselves.
+  const std::size_t count = std::clamp<std::size_t>(std::bit_ceil(8 * (on_wheel_ + heap_.size())),
+                                                    buckets_.size(), most_buckets);
+  next_tuning_ += std::max<std::uint64_t>(alarms_between_tunings, count / 4);
+  if (ticks == ticks_a_second_ && count == buckets_.size()) return;
+
+  std::vector<Alarm*> lifted;
+  for (std::uint32_t word = 0; word < occupied_.size(); ++word) {
+    while (occupied_[word] != 0)
+      remove_from_wheel(
+          *lifted.emplace_back(buckets_[word * 64 + std::countr_zero(occupied_[word])]));
+  }
+  buckets_.resize(count);
+  occupied_.resize(count / 64);
+  last_bucket_ = static_cast<std::uint32_t>(count - 1);
+  ticks_a_second_ = ticks;
+  present_tick_ = tick_of(next_due_);
+  for (Alarm* alarm : lifted) add(*alarm, alarm->due_);
 }
 
 }  // namespace spillway

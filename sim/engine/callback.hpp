@@ -22,8 +22,9 @@ constexpr bool moves_as_bytes =
 template <class Signature>
 class Function;
 
-/// A move-only std::function for the path of a message. Up to three words of plain captures are
-/// kept inline and anything else in a pooled box, so moving one only copies bytes.
+/// A move-only std::function. Up to three words of plain captures are kept inline and anything else
+/// in a pooled box, so moving one only copies bytes. A step of a message becomes one only where it
+/// must wait in a queue: layers take it as a template argument, and so all share one event.
 ///
 /// One that was made by Lifetime::guard is cancelled when that life ends. Calling an empty or a
 /// cancelled one does nothing, unless it owes a result.
@@ -40,22 +41,20 @@ class Function<Result(Args...)> {
     hold(std::move(callable));
   }
 
-  // Left to itself the compiler calls these, and the linker may pick a copy from unoptimised code.
-  [[gnu::always_inline]] Function(Function&& other) noexcept { take(other); }
-  [[gnu::always_inline]] Function& operator=(Function&& other) noexcept {
+  Function(Function&& other) noexcept { take(other); }
+  Function& operator=(Function&& other) noexcept {
     // What is dropped may own `other`, or this very function, so it goes last.
     const Function dropped(std::move(*this));
     take(other);
     return *this;
   }
-  [[gnu::always_inline]] ~Function() {
+  ~Function() {
     if (drop_ != nullptr) drop_(storage_);
   }
 
-  [[gnu::always_inline]] explicit operator bool() const {
-    return invoke_ != nullptr && life_.alive();
-  }
+  explicit operator bool() const { return invoke_ != nullptr && life_.alive(); }
   [[nodiscard]] bool cancelled() const { return !life_.alive(); }
+  [[nodiscard]] friend LifeToken life_of(const Function& function) { return function.life_; }
 
   /// Starts to bring what it points at into the cache. Captures that are no addresses do no harm.
   /// GCC drops a call that only prefetches, unless it is inlined.
@@ -65,7 +64,7 @@ class Function<Result(Args...)> {
     }
   }
 
-  [[gnu::always_inline]] Result operator()(Args... args) const {
+  Result operator()(Args... args) const {
     if constexpr (std::is_void_v<Result>) {
       if (!*this) return;
     } else {
@@ -127,7 +126,7 @@ class Function<Result(Args...)> {
 
   void hold(Function&& other) { take(other); }
 
-  [[gnu::always_inline]] void take(Function& other) noexcept {
+  void take(Function& other) noexcept {
     std::memcpy(storage_, other.storage_, inline_size);
     invoke_ = other.invoke_;
     drop_ = other.drop_;

@@ -1,10 +1,6 @@
 #include "spillway/sim/engine/clock.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
-
-#include "spillway/sim/engine/alarm_queue.hpp"
 
 namespace spillway {
 namespace {
@@ -20,76 +16,33 @@ void repeat(Clock& clock, Seconds start, Seconds period, double count, Callback 
 
 }  // namespace
 
-Clock::Clock() : alarms_(std::make_unique<AlarmQueue>()) {}
-
-Clock::~Clock() {
-  for (const Alarm* alarm : alarms_->all()) {
-    if (alarm->timer != nullptr) alarm->timer->alarm_ = nullptr;
-  }
-}
-
-void Clock::at(Seconds time, Callback&& callback) {
-  add(time, std::move(callback));
-}
-
 void Clock::every(Seconds period, Callback callback) {
   SPILLWAY_CHECK(period > Seconds(), "a period is longer than zero");
   repeat(*this, now_, period, 1, std::move(callback));
 }
 
-Alarm* Clock::add(Seconds time, Callback&& callback) {
-  if (!(time < Seconds::infinite())) {
-    SPILLWAY_CHECK(!std::isnan(time.value()), "a timer's time is a number");
-    const Callback never = std::move(callback);
-    return nullptr;
-  }
-  return &alarms_->add(std::max(time, now_), std::move(callback));
-}
-
-Seconds Clock::next_due() const {
-  return alarms_->next_due();
-}
-
-void Clock::fire_next() {
-  const std::unique_ptr<Alarm> alarm = alarms_->take_next();
-  SPILLWAY_CHECK(next_due() >= alarm->due, "time never goes back");
-  if (alarm->timer != nullptr) alarm->timer->alarm_ = nullptr;
-  // A callback may rely on its time having come, whatever the rounding.
-  now_ = std::max(now_, alarm->due);
-  alarm->callback();
-}
-
-Timer::Timer(Timer&& other) noexcept : clock_(other.clock_) {
-  adopt(std::exchange(other.alarm_, nullptr));
+void Clock::cancel(Alarm& pending) {
+  alarms_.remove(pending);
 }
 
 Timer& Timer::operator=(Timer&& other) noexcept {
   const Timer replaced(std::move(*this));
   clock_ = other.clock_;
-  adopt(std::exchange(other.alarm_, nullptr));
+  bell_ = std::move(other.bell_);
   return *this;
 }
 
-void Timer::set(Seconds time, Callback&& callback) {
+[[gnu::flatten]] void Timer::set(Seconds time, Callback&& callback) {
   cancel();
-  adopt(clock_->add(time, std::move(callback)));
+  if (time == Seconds::infinite()) return;
+  if (!bell_) bell_ = std::make_unique<Bell>();
+  bell_->callback = std::move(callback);
+  clock_->set(*bell_, time);
 }
 
-Seconds Timer::due() const {
-  return pending() ? alarm_->due : Seconds::infinite();
-}
-
-void Timer::adopt(Alarm* alarm) {
-  alarm_ = alarm;
-  if (alarm != nullptr) alarm->timer = this;
-}
-
-void Timer::withdraw() {
-  Alarm& alarm = *std::exchange(alarm_, nullptr);
-  alarm.timer = nullptr;
-  // The callback may own this timer, so it goes last.
-  const Callback dropped = std::move(alarm.callback);
-  clock_->alarms_->withdraw(alarm);
+[[gnu::noinline]] void Timer::withdraw() {
+  clock_->cancel(*bell_);
+  bell_->abandon();
 }
 
 }  // namespace spillway

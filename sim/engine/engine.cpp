@@ -89,8 +89,12 @@ std::vector<Host*> Engine::hosts(const std::vector<std::string>& names) {
   return found;
 }
 
-void Engine::send(Host& from, Host& to, Bytes size, Callback&& delivered, Lane lane) {
-  parts_->network->send(from, to, size, std::move(delivered), lane);
+[[gnu::flatten]] void Engine::carry(Host& from, Host& to, Transfer& transfer, Lane lane) {
+  parts_->network->send(from, to, transfer, lane);
+}
+
+[[gnu::flatten]] bool Engine::carry_in_time(Host& from, Host& to, Bytes size, Seconds deadline) {
+  return parts_->network->send_in_time(from, to, size, deadline);
 }
 
 void Engine::set_nic(Host& host, std::optional<Bandwidth> bandwidth) {
@@ -118,6 +122,10 @@ void Engine::run() {
 
 void Engine::stop() {
   parts_->scheduler.stop();
+}
+
+std::uint64_t Engine::events() const {
+  return parts_->scheduler.clock(Lane::traffic).events() + parts_->scheduler.calendar().events();
 }
 
 void Engine::freeze_traffic() {

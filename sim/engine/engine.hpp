@@ -4,11 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "spillway/models/core/random.hpp"
 #include "spillway/sim/engine/host.hpp"
-#include "spillway/sim/engine/meter.hpp"
+#include "spillway/sim/engine/transfer.hpp"
 
 namespace spillway {
 
@@ -33,7 +34,18 @@ class Engine {
   /// Messages from one host to another arrive in order, sharing links with all other flows. A host
   /// reaches itself at once. If either end is down, or crashes meanwhile, `delivered` is destroyed
   /// without being called.
-  void send(Host& from, Host& to, Bytes size, Callback&& delivered, Lane lane = Lane::traffic);
+  template <class Delivered>
+  void send(Host& from, Host& to, Bytes size, Delivered delivered, Lane lane = Lane::traffic) {
+    if (!from.up() || !to.up()) return;
+    carry(from, to, *new TransferThen<Delivered>(size, from, to, std::move(delivered)), lane);
+  }
+  /// For a message whose time of arrival matters only if it misses a `deadline` on the traffic
+  /// clock. If it is sure not to, `delivered` is called at once, which spares an event.
+  template <class Delivered>
+  void send_ahead(Host& from, Host& to, Bytes size, Seconds deadline, Delivered delivered) {
+    if (deadline > Seconds() && carry_in_time(from, to, size, deadline)) return delivered();
+    send(from, to, size, std::move(delivered));
+  }
   /// Changes a host's NIC, flows in flight included. Without a value it is restored.
   void set_nic(Host& host, std::optional<Bandwidth> bandwidth);
 
@@ -53,11 +65,16 @@ class Engine {
   /// Runs until stop() is called.
   void run();
   void stop();
+  /// How many have happened so far: timers, ends of work, and arrivals of messages.
+  [[nodiscard]] std::uint64_t events() const;
   /// Stops and restarts the traffic lane, for a skip. Frozen traffic holds no core, disk or link.
   void freeze_traffic();
   void thaw_traffic();
 
  private:
+  void carry(Host& from, Host& to, Transfer& transfer, Lane lane);
+  [[nodiscard]] bool carry_in_time(Host& from, Host& to, Bytes size, Seconds deadline);
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
   std::uint64_t seed_;

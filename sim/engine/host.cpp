@@ -18,13 +18,12 @@ Host::Host(std::size_t index, HostSpec spec, std::unique_ptr<Processor> processo
 
 Host::~Host() = default;
 
-void Host::compute(Seconds work, Callback&& done, Lane lane) {
-  if (lane == Lane::background) work = work * cpu_use_.background_slowdown();
-  if (up_) processor_->wake(work, std::move(done), lane);
+void Host::wake(Job& job) {
+  processor_->wake(job);
 }
 
-void Host::keep_computing(Seconds work, Callback&& done) {
-  if (up_) processor_->carry_on(work, std::move(done));
+void Host::carry_on(Job& job) {
+  processor_->carry_on(job);
 }
 
 void Host::read(Bytes size, Callback done, Lane lane) {

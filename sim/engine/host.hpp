@@ -1,15 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
-#include "spillway/sim/engine/clock.hpp"
+#include "spillway/sim/engine/job.hpp"
+#include "spillway/sim/engine/meter.hpp"
 #include "spillway/sim/scenario/platform.hpp"
 
 namespace spillway {
 
 class Disk;
-class Meter;
-class Processor;
 
 /// A machine. Work given to it calls back later, never from inside the call. A crash destroys the
 /// callbacks of all unfinished work without calling them, and so does giving work to a dead host.
@@ -25,10 +25,16 @@ class Host {
   [[nodiscard]] const std::string& name() const { return spec_.name; }
 
   /// Wakes a thread to do `work`, stated on the reference core. Threads compete for the cores.
-  void compute(Seconds work, Callback&& done, Lane lane = Lane::traffic);
+  template <class Done>
+  void compute(Seconds work, Done done, Lane lane = Lane::traffic) {
+    if (up_) wake(*new JobThen<Done>(slowed(work, lane), lane, std::move(done)));
+  }
   /// Gives the same thread more work, so that it keeps its core for the rest of its slice. Call it
   /// only from inside the `done` of that thread's last work, and at most once there.
-  void keep_computing(Seconds work, Callback&& done);
+  template <class Done>
+  void keep_computing(Seconds work, Done done) {
+    if (up_) carry_on(*new JobThen<Done>(work, Lane::traffic, std::move(done)));
+  }
   void read(Bytes size, Callback done, Lane lane = Lane::traffic);
   void write(Bytes size, Callback done, Lane lane = Lane::traffic);
 
@@ -57,6 +63,12 @@ class Host {
 
  private:
   friend class Engine;
+
+  [[nodiscard]] Seconds slowed(Seconds work, Lane lane) const {
+    return lane == Lane::background ? work * cpu_use_.background_slowdown() : work;
+  }
+  void wake(Job& job);
+  void carry_on(Job& job);
 
   std::size_t index_;
   HostSpec spec_;

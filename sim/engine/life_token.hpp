@@ -9,15 +9,19 @@ namespace spillway {
 /// Lifetime. One that is made by default is alive for ever.
 class LifeToken {
  public:
-  [[nodiscard]] bool alive() const { return generations[slot_] == generation_; }
+  [[nodiscard]] bool alive() const { return slots[slot_].generation == generation_; }
   [[nodiscard]] bool can_end() const { return slot_ != 0; }
 
  private:
   friend class Lifetime;
 
-  static constexpr std::uint32_t only_generation = 0;
-  /// How many lives have ended in each slot. Slot 0 belongs to no Lifetime.
-  static inline constinit const std::uint32_t* generations = &only_generation;
+  struct Slot {
+    std::uint32_t generation;  ///< How many lives have ended in it.
+    std::uint32_t next_unused;
+  };
+  /// Slot 0 belongs to no Lifetime. It begins and ends the chain of unused ones.
+  static inline constinit Slot only_slot{};
+  static inline constinit Slot* slots = &only_slot;
 
   std::uint32_t slot_ = 0;
   std::uint32_t generation_ = 0;
@@ -34,5 +38,15 @@ struct Guarded {
     if (life.alive()) callable(std::forward<Args>(args)...);
   }
 };
+
+/// The life whose end cancels a callable.
+template <class Callable>
+[[nodiscard]] LifeToken life_of(const Callable& /*unguarded*/) {
+  return {};
+}
+template <class Callable>
+[[nodiscard]] LifeToken life_of(const Guarded<Callable>& guarded) {
+  return guarded.life;
+}
 
 }  // namespace spillway

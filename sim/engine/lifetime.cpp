@@ -1,40 +1,13 @@
 #include "spillway/sim/engine/lifetime.hpp"
 
 namespace spillway {
-namespace {
 
-struct LifeSlots {
-  std::vector<std::uint32_t> generations{0};
-  std::vector<std::uint32_t> unused;
-};
-
-LifeSlots& life_slots() {
+void Lifetime::add_slot() {
   // Never destroyed, since a token may be read at any time.
-  static auto* const slots = new LifeSlots;
-  return *slots;
-}
-
-}  // namespace
-
-Lifetime::Lifetime() {
-  auto& [generations, unused] = life_slots();
-  if (unused.empty()) {
-    unused.push_back(static_cast<std::uint32_t>(generations.size()));
-    generations.push_back(0);
-    LifeToken::generations = generations.data();
-  }
-  present_.slot_ = unused.back();
-  present_.generation_ = generations[present_.slot_];
-  unused.pop_back();
-}
-
-Lifetime::~Lifetime() {
-  end();
-  life_slots().unused.push_back(present_.slot_);
-}
-
-void Lifetime::end() {
-  life_slots().generations[present_.slot_] = ++present_.generation_;
+  static auto& all = *new std::vector<LifeToken::Slot>(1);
+  all.front().next_unused = static_cast<std::uint32_t>(all.size());
+  all.emplace_back();
+  LifeToken::slots = all.data();
 }
 
 void Listeners::add(Callback listener) {

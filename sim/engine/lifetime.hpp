@@ -15,10 +15,18 @@ namespace spillway {
 /// A cancelled callback is destroyed later, so destroying its captures must not touch the owner.
 class Lifetime {
  public:
-  Lifetime();
+  Lifetime() {
+    if (LifeToken::slots->next_unused == 0) add_slot();
+    present_.slot_ = LifeToken::slots->next_unused;
+    present_.generation_ = slot().generation;
+    LifeToken::slots->next_unused = slot().next_unused;
+  }
   Lifetime(const Lifetime&) = delete;
   Lifetime& operator=(const Lifetime&) = delete;
-  ~Lifetime();
+  ~Lifetime() {
+    end();
+    slot().next_unused = std::exchange(LifeToken::slots->next_unused, present_.slot_);
+  }
 
   /// For use wherever a Function is wanted. It takes no more room there than `callable` does.
   template <class Callable>
@@ -28,9 +36,12 @@ class Lifetime {
   [[nodiscard]] LifeToken token() const { return present_; }
 
   /// Cancels all that has been guarded so far, and begins the next life.
-  void end();
+  void end() { slot().generation = ++present_.generation_; }
 
  private:
+  [[nodiscard]] LifeToken::Slot& slot() const { return LifeToken::slots[present_.slot_]; }
+  static void add_slot();
+
   LifeToken present_;
 };
 

@@ -7,40 +7,28 @@ namespace spillway {
 
 Meter::Meter(ResourceId id, double capacity, const Clock& traffic, const Clock& background,
              Counter& traffic_busy, Counter* overhead)
-    : id_(std::move(id)),
+    : traffic_clock_(traffic),
+      unclaimed_(capacity),
       capacity_(capacity),
-      traffic_(traffic),
-      background_(background),
+      background_clock_(background),
       traffic_busy_(traffic_busy),
-      overhead_(overhead) {}
+      overhead_(overhead),
+      id_(std::move(id)) {}
 
 void Meter::set_in_use(double count, Lane lane) {
+  if (lane == Lane::traffic) return set_in_use(count);
   catch_up();
-  (lane == Lane::traffic ? traffic_in_use_ : background_in_use_) = count;
+  unclaimed_ += std::exchange(background_in_use_, count) - count;
 }
 
 void Meter::add_busy(Seconds time, Lane lane) {
-  if (lane == Lane::traffic) {
-    traffic_busy_.add(time.value());
-  } else {
-    background_busy_ += time;
-  }
+  if (lane == Lane::traffic) return traffic_busy_.add(time.value());
+  background_busy_ += time;
 }
 
 Seconds Meter::busy() {
   const Seconds traffic = traffic_totals().busy;
   return traffic + background_busy_;
-}
-
-void Meter::add_polling(double cores) {
-  catch_up();
-  // Rounding must not leave a little behind when the last thread stops.
-  polling_ = polling_ + cores > 1e-9 ? polling_ + cores : 0;
-}
-
-void Meter::count_as_overhead(Seconds time) {
-  traffic_busy_.add(-time.value() / capacity_);
-  overhead_->add(time.value() / capacity_);
 }
 
 Seconds Meter::overhead() {
@@ -75,20 +63,30 @@ double Meter::left_for(double jobs) const {
   return std::min(jobs, std::max(idle, capacity_ * jobs / std::max(1.0, skipped_->claims + jobs)));
 }
 
-void Meter::catch_up() {
-  const Seconds traffic_time = traffic_.now() - std::exchange(traffic_read_at_, traffic_.now());
-  const Seconds background_time =
-      background_.now() - std::exchange(background_read_at_, background_.now());
+[[gnu::noinline]] void Meter::catch_up() {
+  const Seconds now = traffic_clock_.now();
+  const Seconds time = now - std::exchange(traffic_read_at_, now);
+  const double idle = capacity_ - traffic_.now - background_in_use_;
+  unclaimed_ = idle - polling_.now;
   // More threads than cores share them equally.
-  const double claims = std::max(capacity_, traffic_in_use_ + background_in_use_);
-  traffic_busy_.add(traffic_time.value() * traffic_in_use_ / claims);
-  if (polling_ > 0) {
-    const double idle = claims - traffic_in_use_ - background_in_use_;
-    overhead_->add(traffic_time.value() * std::min(polling_, idle) / capacity_);
+  const double share = 1 / (capacity_ - std::min(idle, 0.0));
+
+  const Seconds claimed = time * traffic_.now + std::exchange(traffic_.correction, {});
+  const Seconds moved = std::exchange(moved_to_overhead_, {}) / capacity_;
+  traffic_claimed_ += claimed;
+  traffic_busy_.add((claimed * share - moved).value());
+  if (followed_ != nullptr)
+    traffic_busy_.add((*followed_ - std::exchange(followed_to_, *followed_)).value());
+  if (overhead_ != nullptr) {
+    const Seconds polled =
+        time * std::clamp(idle, 0.0, polling_.now) + std::exchange(polling_.correction, {});
+    overhead_->add((polled * share + moved).value());
   }
-  traffic_claimed_ += traffic_time * traffic_in_use_;
+
+  const Seconds background_time =
+      background_clock_.now() - std::exchange(background_read_at_, background_clock_.now());
   background_busy_ += background_time * (skipped_ ? left_for(background_in_use_) / capacity_
-                                                  : background_in_use_ / claims);
+                                                  : background_in_use_ * share);
 }
 
 }  // namespace spillway

@@ -1,6 +1,7 @@
 #include "spillway/sim/engine/network.hpp"
 
 #include <algorithm>
+#include <list>
 #include <utility>
 
 #include <simgrid/s4u/Engine.hpp>
@@ -10,130 +11,235 @@
 namespace spillway {
 namespace {
 
-/// Small messages that have queued up leave together, as they would in one write to a socket.
-constexpr Seconds longest_bundle = microseconds(50);
-/// Large ones go in pieces, so that meters keep up with them and a crash stops them.
-constexpr Seconds longest_piece = milliseconds(10);
+/// Assumed: how long one connection may hold a port, or its queued messages leave as one. It is
+/// four packets at 1 Gbps. Longer turns hold quiet connections up more than fair sharing would.
+constexpr Seconds longest_turn = microseconds(50);
 /// A large cluster has far more pairs of hosts than it has busy connections.
 constexpr std::size_t most_idle_connections = 1 << 16;
 
 }  // namespace
 
-struct Network::Parcel : Pooled {
-  Parcel(Bytes size, const Host& from, const Host& to, Callback&& then)
-      : delivered(std::move(then)),
-        unsent(size),
-        sender(from.life().token()),
-        receiver(to.life().token()) {}
+/// What a connection needs only once a message has had to wait.
+struct Network::Queue {
+  struct Waiting {
+    std::unique_ptr<Transfer> transfer;
+    bool lasting;
+  };
 
-  [[nodiscard]] bool lost() const { return !sender.alive() || !receiver.alive(); }
-
-  Callback delivered;
-  Bytes unsent;
-  LifeToken sender;
-  LifeToken receiver;
-  Parcel* next = nullptr;
+  Timer next_turn;
+  Flow flow;
+  std::list<Waiting, PoolAllocator<Waiting>> waiting;
+  int leaving = 0;  ///< How many of them the present piece of the flow completes.
+  bool watches_partitions = false;
 };
 
-struct Network::Connection {
-  Flow flow;
+struct Network::Connection : Pooled {
+  Connection(Host& from, Host& to, Lane its_lane) : sender(from), receiver(to), lane(its_lane) {}
+
+  Route route;
+  Bytes turn;    ///< The most that it may book in a turn. Zero if it has only flows.
+  Bytes booked;  ///< In its present turn.
+  Seconds turn_began_at;
+  Seconds turn_ends_at;  ///< When what it booked as the turn began will have left.
+  Seconds free_at;       ///< When all that it has booked will have left.
   Host& sender;
   Host& receiver;
-  bool watches_partitions = false;
-  Seconds latency;
-  /// One list of all undelivered parcels. Those before `first_unsent` are on the wire or leaving.
-  Parcel* oldest = nullptr;
-  Parcel* first_unsent = nullptr;
-  Parcel* newest = nullptr;
-  int leaving = 0;  ///< How many parcels the present transfer completes.
-  std::vector<Link*> route;
-
-  [[nodiscard]] Bandwidth narrowest() const {
-    Bandwidth bandwidth = Bandwidth::infinite();
-    for (const Link* link : route) bandwidth = std::min(bandwidth, link->bandwidth);
-    return bandwidth;
-  }
+  Lane lane;
+  bool queuing = false;
+  std::unique_ptr<Queue> queue;
 };
 
 Network::Network(Activities& activities, Scheduler& scheduler, std::vector<s4u::Host*> hosts,
                  const NewMeter& new_meter)
     : activities_(activities),
       scheduler_(scheduler),
+      traffic_(scheduler.clock(Lane::traffic)),
       flows_(activities, scheduler),
       hosts_(std::move(hosts)),
       nics_(hosts_.size()),
       connections_from_(hosts_.size() * 2) {
   for (s4u::Link* link : s4u::Engine::get_instance()->get_all_links()) {
-    const Bandwidth rated(link->get_bandwidth());
     const bool shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
-    links_[link] = {link, rated, rated, shared ? &new_meter(link->get_name()) : nullptr};
+    links_.try_emplace(link, link, Bandwidth(link->get_bandwidth()),
+                       shared ? &new_meter(link->get_name()) : nullptr);
   }
 }
 
-Network::~Network() {
-  for (const auto& used : connections_) {
-    while (used->oldest != nullptr) delete std::exchange(used->oldest, used->oldest->next);
-  }
-}
+Network::~Network() = default;
 
-void Network::send(Host& from, Host& to, Bytes size, Callback&& delivered, Lane lane) {
-  if (!from.up() || !to.up()) return;
-  if (&from == &to) return scheduler_.clock(lane).after({}, to.life().guard(std::move(delivered)));
-
+void Network::send(Host& from, Host& to, Transfer& transfer, Lane lane) {
+  if (&from == &to) return deliver_at_once(transfer, lane);
   Connection& used = connection(from, to, lane);
-  auto* parcel = new Parcel(size, from, to, std::move(delivered));
-  (used.oldest == nullptr ? used.oldest : used.newest->next) = parcel;
-  used.newest = parcel;
-  if (used.first_unsent == nullptr) used.first_unsent = parcel;
-  if (used.flow.state == Flow::State::idle) start_transfer(used);
+  if (!fits_in_turn(used, transfer.unsent_)) return enqueue(used, transfer);
+  traffic_.set(transfer, book(used, transfer.unsent_) + used.route.latency);
 }
 
-Network::Connection*& Network::place_of(const Host& from, const Host& to, Lane lane) {
-  auto& known = connections_from_[from.index() * 2 + static_cast<std::size_t>(lane)];
-  if (known.size() <= to.index()) known.resize(to.index() + 1);
-  return known[to.index()];
+[[gnu::noinline]] void Network::deliver_at_once(Transfer& transfer, Lane lane) {
+  scheduler_.clock(lane).set(transfer, {});
+}
+
+bool Network::send_in_time(Host& from, Host& to, Bytes size, Seconds deadline) {
+  if (&from == &to || !from.up() || !to.up()) return false;
+  Connection& used = connection(from, to, Lane::traffic);
+  Seconds start = std::max(traffic_.now(), used.free_at);
+  for (const Link* link : used.route.shared_links) {
+    if (link->flows > 0) return false;
+    start = std::max(start, link->free_at());
+  }
+  if (!fits_in_turn(used, size)) return false;
+  if (start + size / used.route.narrowest + used.route.latency >= deadline) return false;
+  book(used, size);
+  return true;
+}
+
+bool Network::fits_in_turn(const Connection& connection, Bytes size) const {
+  const Bytes booked = connection.turn_ends_at > traffic_.now() ? connection.booked : Bytes();
+  return booked + size < connection.turn && !connection.queuing &&
+         !connection.sender.parted_from(connection.receiver);
+}
+
+/// Returns when the bytes will have left.
+Seconds Network::book(Connection& connection, Bytes size) {
+  const Seconds now = traffic_.now();
+  if (connection.turn_ends_at <= now) {
+    connection.turn_began_at = now;
+    connection.booked = {};
+  }
+  connection.booked += size;
+  const Seconds free_at = std::max(connection.free_at, now);
+  Seconds left = free_at + size / connection.route.narrowest;
+  for (Link* link : connection.route.shared_links)
+    left = std::max(left, link->book(size, now, free_at));
+  if (connection.turn_began_at == now) connection.turn_ends_at = left;
+  return connection.free_at = left;
+}
+
+[[gnu::noinline]] void Network::enqueue(Connection& connection, Transfer& transfer) {
+  if (!connection.queue) {
+    // NOLINTNEXTLINE(modernize-make-unique): it cannot make an aggregate.
+    connection.queue = std::unique_ptr<Queue>(new Queue{
+        Timer(traffic_),
+        {connection.route, hosts_[connection.sender.index()], hosts_[connection.receiver.index()],
+         connection.lane, Timer(scheduler_.calendar()),
+         [this, &connection] { finish_flow(connection); }}});
+  }
+  const bool lasting =
+      connection.turn == Bytes() || transfer.unsent_ > connection.route.narrowest * piece_of_a_flow;
+  connection.queue->waiting.push_back({std::unique_ptr<Transfer>(&transfer), lasting});
+  if (!std::exchange(connection.queuing, true)) send_next(connection);
+}
+
+void Network::send_next(Connection& connection) {
+  Queue& queue = *connection.queue;
+  for (; !queue.waiting.empty(); take_turn(connection)) {
+    if (connection.sender.parted_from(connection.receiver)) return wait_for_healing(connection);
+    const bool lasting = queue.waiting.front().lasting;
+    const Seconds next = lasting ? connection.free_at : connection.turn_ends_at;
+    if (next > traffic_.now())
+      return queue.next_turn.set(next, [this, &connection] { send_next(connection); });
+    if (lasting) return start_flow(connection);
+  }
+  connection.queuing = false;
+}
+
+void Network::wait_for_healing(Connection& connection) {
+  if (std::exchange(connection.queue->watches_partitions, true)) return;
+  for (Host* end : {&connection.sender, &connection.receiver}) {
+    end->on_partition([this, &connection] {
+      const Queue& queue = *connection.queue;
+      if (queue.flow.state == Flow::State::idle && !queue.next_turn.pending())
+        send_next(connection);
+    });
+  }
+}
+
+void Network::take_turn(Connection& connection) {
+  auto& waiting = connection.queue->waiting;
+  for (Bytes room = connection.turn;
+       room > Bytes() && !waiting.empty() && !waiting.front().lasting;) {
+    Transfer& next = *waiting.front().transfer;
+    if (next.lost()) next.unsent_ = {};
+    const Bytes piece = std::min(next.unsent_, room);
+    const Seconds left = book(connection, piece);
+    room -= piece;
+    next.unsent_ -= piece;
+    if (next.unsent_ > Bytes()) return;
+    traffic_.set(*waiting.front().transfer.release(), left + connection.route.latency);
+    waiting.pop_front();
+  }
+}
+
+void Network::start_flow(Connection& connection) {
+  Queue& queue = *connection.queue;
+  const Bandwidth bandwidth = connection.route.narrowest;
+  Bytes size;
+  for (const auto& [next, lasting] : queue.waiting) {
+    if (next->lost()) next->unsent_ = {};
+    if (size > Bytes() && size + next->unsent_ > bandwidth * longest_turn) break;
+    const Bytes piece = std::min(next->unsent_, bandwidth * piece_of_a_flow);
+    size += piece;
+    next->unsent_ -= piece;
+    if (next->unsent_ > Bytes()) break;
+    ++queue.leaving;
+  }
+  flows_.start(queue.flow, size);
+}
+
+void Network::finish_flow(Connection& connection) {
+  Clock& clock = scheduler_.clock(connection.lane);
+  for (Queue& queue = *connection.queue; queue.leaving > 0; --queue.leaving) {
+    clock.set(*queue.waiting.front().transfer.release(), clock.now() + connection.route.latency);
+    queue.waiting.pop_front();
+  }
+  send_next(connection);
+}
+
+std::vector<Network::Connection*>& Network::connections_from(const Host& host, Lane lane) {
+  return connections_from_[host.index() * 2 + static_cast<std::size_t>(lane)];
 }
 
 Network::Connection& Network::connection(Host& from, Host& to, Lane lane) {
-  Connection*& found = place_of(from, to, lane);
-  if (found != nullptr) return *found;
-  if (connections_.size() >= kept_connections_ + most_idle_connections) forget_idle_connections();
-  found = &connect(from, to, lane);
-  return *found;
+  const std::vector<Connection*>& known = connections_from(from, lane);
+  if (to.index() < known.size() && known[to.index()] != nullptr) return *known[to.index()];
+  return connect(from, to, lane);
 }
 
 void Network::forget_idle_connections() {
   std::erase_if(connections_, [this](const std::unique_ptr<Connection>& used) {
-    if (used->oldest != nullptr || used->watches_partitions) return false;
-    place_of(used->sender, used->receiver, used->flow.lane) = nullptr;
+    if (used->queuing || used->free_at > traffic_.now()) return false;
+    if (used->queue && used->queue->watches_partitions) return false;
+    connections_from(used->sender, used->lane)[used->receiver.index()] = nullptr;
     return true;
   });
   kept_connections_ = connections_.size();
 }
 
-Network::Connection& Network::connect(Host& from, Host& to, Lane lane) {
-  Connection& made =
-      *connections_.emplace_back(new Connection{{.from = hosts_[from.index()],
-                                                 .to = hosts_[to.index()],
-                                                 .lane = lane,
-                                                 .timer = Timer(scheduler_.calendar())},
-                                                from,
-                                                to});
-  made.flow.sent = [this, &made] { finish_transfer(made); };
+std::vector<Link*> Network::links_between(const Host& from, const Host& to, Seconds* latency) {
+  std::vector<s4u::Link*> route;
+  double delay = 0;
+  hosts_[from.index()]->route_to(hosts_[to.index()], route, &delay);
+  if (latency != nullptr) *latency = Seconds(delay);
+  std::vector<Link*> links;
+  links.reserve(route.size());
+  for (const s4u::Link* link : route) links.push_back(&links_.at(link));
+  return links;
+}
 
-  std::vector<s4u::Link*> links;
-  double latency = 0;
-  made.flow.from->route_to(made.flow.to, links, &latency);
-  made.latency = Seconds(latency);
-  for (const s4u::Link* link : links) {
-    made.route.push_back(&links_.at(link));
-    if (made.route.back()->meter != nullptr) made.flow.shared_links.push_back(made.route.back());
+[[gnu::noinline]] Network::Connection& Network::connect(Host& from, Host& to, Lane lane) {
+  if (connections_.size() >= kept_connections_ + most_idle_connections) forget_idle_connections();
+  Connection& made = *connections_.emplace_back(std::make_unique<Connection>(from, to, lane));
+  std::vector<Connection*>& known = connections_from(from, lane);
+  known.resize(std::max(known.size(), to.index() + 1));
+  known[to.index()] = &made;
+
+  const std::vector<Link*> links = links_between(from, to, &made.route.latency);
+  for (Link* link : links) {
+    if (link->meter != nullptr) made.route.shared_links.push_back(link);
   }
-  made.flow.narrowest = made.narrowest();
+  measure(made, links);
   if (links.empty()) return made;
 
-  for (const auto& [host, link] :
-       {std::pair{&from, made.route.front()}, {&to, made.route.back()}}) {
+  for (const auto& [host, link] : {std::pair{&from, links.front()}, {&to, links.back()}}) {
     Nic& nic = nics_[host->index()];
     if (std::ranges::find(nic.links, link) != nic.links.end()) continue;
     nic.links.push_back(link);
@@ -142,47 +248,11 @@ Network::Connection& Network::connect(Host& from, Host& to, Lane lane) {
   return made;
 }
 
-void Network::wait_for_healing(Connection& connection) {
-  if (std::exchange(connection.watches_partitions, true)) return;
-  for (Host* end : {&connection.sender, &connection.receiver}) {
-    end->on_partition([this, &connection] {
-      const bool held =
-          connection.flow.state == Flow::State::idle && connection.first_unsent != nullptr;
-      if (held) start_transfer(connection);
-    });
-  }
-}
-
-void Network::start_transfer(Connection& connection) {
-  if (connection.sender.parted_from(connection.receiver)) return wait_for_healing(connection);
-  const Bandwidth bandwidth = connection.flow.narrowest;
-  Bytes size;
-  for (Parcel*& next = connection.first_unsent; next != nullptr; next = next->next) {
-    if (next->lost()) next->unsent = {};
-    if (size > Bytes() && size + next->unsent > bandwidth * longest_bundle) break;
-    const Bytes piece = std::min(next->unsent, bandwidth * longest_piece);
-    size += piece;
-    next->unsent -= piece;
-    if (next->unsent > Bytes()) break;
-    ++connection.leaving;
-  }
-  flows_.start(connection.flow, size);
-}
-
-void Network::finish_transfer(Connection& connection) {
-  if (const int count = std::exchange(connection.leaving, 0); count > 0) {
-    scheduler_.clock(connection.flow.lane).after(connection.latency, [&connection, count] {
-      deliver(connection, count);
-    });
-  }
-  if (connection.first_unsent != nullptr) start_transfer(connection);
-}
-
-void Network::deliver(Connection& connection, int count) {
-  for (; count > 0; --count) {
-    const std::unique_ptr<Parcel> parcel(std::exchange(connection.oldest, connection.oldest->next));
-    if (!parcel->lost()) parcel->delivered();
-  }
+void Network::measure(Connection& connection, const std::vector<Link*>& links) const {
+  Bandwidth& narrowest = connection.route.narrowest = Bandwidth::infinite();
+  for (const Link* link : links) narrowest = std::min(narrowest, link->bandwidth());
+  if (connection.lane == Lane::traffic && activities_.optional())
+    connection.turn = narrowest * longest_turn;
 }
 
 void Network::set_nic(const Host& host, std::optional<Bandwidth> bandwidth) {
@@ -194,28 +264,33 @@ void Network::apply(const Nic& nic) {
   bool changed = false;
   for (Link* link : nic.links) {
     const Bandwidth bandwidth = nic.changed_to.value_or(link->rated);
-    if (std::exchange(link->bandwidth, bandwidth) == bandwidth) continue;
-    activities_.set_bandwidth(link->simgrid, bandwidth);
+    if (link->bandwidth() == bandwidth) continue;
+    link->set_bandwidth(bandwidth);
+    activities_.set_bandwidth(link->simgrid, link->in_simgrid = bandwidth);
     changed = true;
   }
   if (!changed) return;
   // SimGrid never lets a flow outrun the bandwidth that it started with, so flows start again.
+  const bool shared = std::ranges::all_of(nic.links, &Link::meter);
   for (const auto& used : connections_) {
-    if (std::ranges::find_first_of(used->route, nic.links) == used->route.end()) continue;
-    flows_.suspend(used->flow);
-    used->flow.narrowest = used->narrowest();
-    flows_.resume(used->flow);
+    const auto& known = used->route.shared_links;
+    if (shared && std::ranges::find_first_of(known, nic.links) == known.end()) continue;
+    if (used->queue) flows_.suspend(used->queue->flow);
+    measure(*used, links_between(used->sender, used->receiver));
+    if (used->queue) flows_.resume(used->queue->flow);
   }
 }
 
 void Network::freeze_traffic() {
   for (const auto& used : connections_) {
-    if (used->flow.lane == Lane::traffic) flows_.suspend(used->flow);
+    if (used->queuing && used->lane == Lane::traffic) flows_.suspend(used->queue->flow);
   }
 }
 
 void Network::thaw_traffic() {
-  for (const auto& used : connections_) flows_.resume(used->flow);
+  for (const auto& used : connections_) {
+    if (used->queuing) flows_.resume(used->queue->flow);
+  }
 }
 
 }  // namespace spillway

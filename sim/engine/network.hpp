@@ -7,13 +7,22 @@
 #include <vector>
 
 #include "spillway/sim/engine/flows.hpp"
-#include "spillway/sim/engine/host.hpp"
+#include "spillway/sim/engine/transfer.hpp"
 
 namespace spillway {
 
-/// Carries messages as TCP connections do: one flow for each ordered pair of hosts, sharing links
-/// fairly with the others. The route's latency follows the bytes as a timer, so that a connection
-/// sends its next message while the last is still on the wire.
+/// Carries messages as TCP does: in order, on one connection for each ordered pair of hosts.
+///
+/// A card sends small messages one after another, so their times are arithmetic. A message is
+/// booked at the port of each link on its route, has left when the slowest has sent it, and arrives
+/// after the route's latency. That is one event, however many others are under way.
+///
+/// A connection may book only one *turn* of bytes, as under Linux's TCP Small Queues, until the
+/// first of them have left. Busy connections therefore take turns at a full port. Each
+/// is paced by the longest queue on its route, which tends to max-min fairness (Wydrowski and
+/// Zukerman's MaxNet, 2002).
+///
+/// Messages that last, the background lane, and everything under `dispatch: simgrid` are Flows.
 class Network {
  public:
   using NewMeter = std::function<Meter&(const std::string& link)>;
@@ -25,7 +34,10 @@ class Network {
   Network& operator=(const Network&) = delete;
   ~Network();
 
-  void send(Host& from, Host& to, Bytes size, Callback&& delivered, Lane lane);
+  /// It owns the transfer from now on.
+  void send(Host& from, Host& to, Transfer& transfer, Lane lane);
+  /// Sends bytes that nobody awaits, but only if they can be booked now and arrive by `deadline`.
+  [[nodiscard]] bool send_in_time(Host& from, Host& to, Bytes size, Seconds deadline);
   void set_nic(const Host& host, std::optional<Bandwidth> bandwidth);
   void freeze_traffic();
   void thaw_traffic();
@@ -36,21 +48,31 @@ class Network {
     std::vector<Link*> links;
     std::optional<Bandwidth> changed_to;
   };
-  struct Parcel;
   struct Connection;
+  struct Queue;
 
-  Connection*& place_of(const Host& from, const Host& to, Lane lane);
+  std::vector<Connection*>& connections_from(const Host& host, Lane lane);
   Connection& connection(Host& from, Host& to, Lane lane);
   void forget_idle_connections();
   Connection& connect(Host& from, Host& to, Lane lane);
+  void measure(Connection& connection, const std::vector<Link*>& links) const;
+  [[nodiscard]] std::vector<Link*> links_between(const Host& from, const Host& to,
+                                                 Seconds* latency = nullptr);
+
+  void deliver_at_once(Transfer& transfer, Lane lane);
+  [[nodiscard]] bool fits_in_turn(const Connection& connection, Bytes size) const;
+  Seconds book(Connection& connection, Bytes size);
+  void enqueue(Connection& connection, Transfer& transfer);
+  void send_next(Connection& connection);
   void wait_for_healing(Connection& connection);
-  void start_transfer(Connection& connection);
-  void finish_transfer(Connection& connection);
-  static void deliver(Connection& connection, int count);
+  void take_turn(Connection& connection);
+  void start_flow(Connection& connection);
+  void finish_flow(Connection& connection);
   void apply(const Nic& nic);
 
   Activities& activities_;
   Scheduler& scheduler_;
+  Clock& traffic_;
   Flows flows_;
   std::vector<s4u::Host*> hosts_;
   std::vector<Nic> nics_;

@@ -4,7 +4,7 @@
 
 namespace spillway {
 
-Pool::Block* Pool::new_blocks(std::size_t size) {
+[[gnu::noinline]] Pool::Block* Pool::new_blocks(std::size_t size) {
   constexpr std::size_t slab_size = 8192;
   const std::size_t stride = std::max<std::size_t>(units_in(size), 1) * alignment;
   const std::size_t count = slab_size / stride;

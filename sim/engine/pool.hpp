@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <new>
 #include <vector>
@@ -13,8 +14,11 @@ namespace spillway {
 class Pool {
  public:
   static constexpr std::size_t alignment = alignof(std::max_align_t);
+  /// How many blocks have been given out, for the tests of a message's cost.
+  static inline constinit std::uint64_t allocated = 0;
 
   [[nodiscard]] static void* allocate(std::size_t size) {
+    ++allocated;
     if (size > largest) return ::operator new(size);
     Block*& first = free_list(size);
     Block* block = first != nullptr ? first : new_blocks(size);

@@ -27,6 +27,7 @@ constexpr int slices_before_sharing = 8;
 Processor::Processor(Activities& activities, Scheduler& scheduler, s4u::Host* host, Meter& meter)
     : activities_(activities),
       scheduler_(scheduler),
+      traffic_(scheduler.clock(Lane::traffic)),
       host_(host),
       meter_(meter),
       cores_(host->get_core_count()),
@@ -37,7 +38,10 @@ Processor::Processor(Activities& activities, Scheduler& scheduler, s4u::Host* ho
 Processor::~Processor() {
   for (Threads* place :
        {&woken_, &resting_, &entitled_, &spare_, &overstaying_, &shared_, &frozen_}) {
-    place->clear_and_dispose(std::default_delete<Thread>());
+    place->clear_and_dispose([this](Job* thread) {
+      if (thread->pending()) scheduler_.clock(thread->lane_).cancel(*thread);
+      delete thread;
+    });
   }
 }
 
@@ -46,15 +50,43 @@ template <class Visit>
 void Processor::for_each_in(std::initializer_list<Threads*> places, Visit visit) {
   for (Threads* place : places) {
     for (auto next = place->begin(); next != place->end();) {
-      Thread& thread = *next++;
+      Job& thread = *next++;
       if (&thread != calling_back_) visit(thread);
     }
   }
 }
 
-void Processor::wake(Seconds work, Callback&& done, Lane lane) {
-  Thread& thread = *new Thread(scheduler_.calendar(), work, std::move(done), lane);
-  if (scheduler_.frozen(lane)) return move(thread, frozen_);
+[[gnu::flatten]] bool Job::is_done() {
+  return processor_->stopped(*this);
+}
+
+[[gnu::flatten]] void Job::end() {
+  processor_->called_back(*this);
+}
+
+[[gnu::flatten]] void Processor::wake(Job& thread) {
+  thread.processor_ = this;
+  const Seconds time = thread.work_left_ * slowness_;
+  if (idle_cores_ <= 0 || time > base_slice_ || thread.lane_ != Lane::traffic)
+    return wake_among_others(thread);
+  thread.work_left_ = {};
+  thread.slice_left_ = next_slice() - time;
+  thread.place_ = &entitled_;
+  entitled_.push_back(thread);
+  count_uncontended(1);
+  traffic_.set(thread, traffic_.now() + time);
+}
+
+/// What settle() would do for a fresh thread of traffic that comes or goes while nobody waits.
+void Processor::count_uncontended(int change) {
+  Census& census = census_[static_cast<std::size_t>(Lane::traffic)];
+  idle_cores_ -= change;
+  census.fresh += change;
+  meter_.set_in_use(census.reported += change);
+}
+
+[[gnu::noinline]] void Processor::wake_among_others(Job& thread) {
+  if (scheduler_.frozen(thread.lane_)) return move(thread, frozen_);
   if (!shared_.empty()) take_back_from_simgrid();
   slices_unchanged_ = 0;
   ++count_of(thread);
@@ -66,37 +98,41 @@ void Processor::wake(Seconds work, Callback&& done, Lane lane) {
   settle();
 }
 
-void Processor::carry_on(Seconds work, Callback&& done) {
+[[gnu::flatten]] void Processor::carry_on(Job& next) {
   SPILLWAY_CHECK(calling_back_ != nullptr, "a thread carries on from its own callback, once");
-  if (scheduler_.frozen(calling_back_->lane)) return wake(work, std::move(done), Lane::traffic);
-  Thread& thread = *std::exchange(calling_back_, nullptr);
-  thread.work_left = work;
-  thread.done = std::move(done);
-  run(thread);
+  if (scheduler_.frozen(calling_back_->lane_)) return wake(next);
+  Job& last = *std::exchange(calling_back_, nullptr);
+  next.processor_ = this;
+  next.place_ = last.place_;
+  next.slice_left_ = last.slice_left_;
+  next.lane_ = last.lane_;
+  next.lasting_ = last.lasting_;
+  last.place_->insert(last.place_->erase(Threads::s_iterator_to(last)), next);
+  run(next);
 }
 
 void Processor::set_speed(double speed) {
   take_back_from_simgrid();
-  for_each_in({&entitled_, &spare_, &overstaying_}, [this](Thread& thread) { pause(thread); });
+  for_each_in({&entitled_, &spare_, &overstaying_}, [this](Job& thread) { pause(thread); });
   slowness_ = 1 / speed;
-  for_each_in({&entitled_, &spare_, &overstaying_}, [this](Thread& thread) { run(thread); });
+  for_each_in({&entitled_, &spare_, &overstaying_}, [this](Job& thread) { run(thread); });
   settle();
 }
 
 void Processor::crash() {
   for_each_in({&woken_, &resting_, &entitled_, &spare_, &overstaying_, &shared_},
-              [this](Thread& thread) {
+              [this](Job& thread) {
                 pause(thread);
                 remove(thread);
               });
-  frozen_.clear_and_dispose(std::default_delete<Thread>());
+  frozen_.clear_and_dispose(std::default_delete<Job>());
   settle();
 }
 
 void Processor::freeze_traffic() {
   take_back_from_simgrid();
-  for_each_in({&entitled_, &spare_, &overstaying_, &woken_, &resting_}, [this](Thread& thread) {
-    if (thread.lane != Lane::traffic) return;
+  for_each_in({&entitled_, &spare_, &overstaying_, &woken_, &resting_}, [this](Job& thread) {
+    if (thread.lane_ != Lane::traffic) return;
     pause(thread);
     --count_of(thread);
     move(thread, frozen_);
@@ -106,86 +142,100 @@ void Processor::freeze_traffic() {
 
 void Processor::thaw_traffic() {
   take_back_from_simgrid();
-  for_each_in({&frozen_}, [this](Thread& thread) {
+  for_each_in({&frozen_}, [this](Job& thread) {
     ++count_of(thread);
-    move(thread, thread.lasting ? resting_ : woken_);
+    move(thread, thread.lasting_ ? resting_ : woken_);
   });
   settle();
 }
 
-void Processor::start(Thread& thread, Threads& place) {
-  // A tick may come at any moment, so that no cost is just too long for every slice. Steps of the
-  // golden ratio spread the moments evenly.
+/// A tick may come at any moment, so that no cost is just too long for every slice. Steps of the
+/// golden ratio spread the moments evenly.
+Seconds Processor::next_slice() {
   tick_phase_ += std::numbers::phi;
   tick_phase_ -= static_cast<int>(tick_phase_);
-  thread.slice_left = base_slice_ + kernel_tick * tick_phase_;
+  return base_slice_ + kernel_tick * tick_phase_;
+}
+
+void Processor::start(Job& thread, Threads& place) {
+  thread.slice_left_ = next_slice();
   move(thread, place);
   run(thread);
 }
 
 /// Until its work or its slice ends.
-void Processor::run(Thread& thread) {
-  Seconds time = std::exchange(thread.work_left, {}) * slowness_;
-  if (time > thread.slice_left) {
-    thread.work_left = (time - thread.slice_left) / slowness_;
-    time = thread.slice_left;
+void Processor::run(Job& thread) {
+  Seconds time = std::exchange(thread.work_left_, {}) * slowness_;
+  if (time > thread.slice_left_) {
+    thread.work_left_ = (time - thread.slice_left_) / slowness_;
+    time = thread.slice_left_;
   }
-  thread.slice_left -= time;
+  thread.slice_left_ -= time;
   if (!activities_.optional() && time > Seconds()) return run_in_simgrid(thread, time);
-  thread.timer.set_after(time, [this, &thread] { stopped(thread); });
+  Clock& clock = scheduler_.clock(thread.lane_);
+  clock.set(thread, clock.now() + time);
 }
 
-void Processor::run_in_simgrid(Thread& thread, Seconds time) {
-  thread.activity = activities_.execute(host_, time.value() * flops_, [this, &thread] {
-    thread.activity = nullptr;
-    if (thread.place == &shared_) {
+[[gnu::noinline]] void Processor::run_in_simgrid(Job& thread, Seconds time) {
+  thread.activity_ = activities_.execute(host_, time.value() * flops_, [this, &thread] {
+    thread.activity_ = nullptr;
+    if (thread.place_ == &shared_) {
       move(thread, overstaying_);
       take_back_from_simgrid();
     }
-    stopped(thread);
+    thread.ring();
   });
 }
 
-void Processor::pause(Thread& thread) {
+void Processor::pause(Job& thread) {
   Seconds unused;
-  if (thread.activity != nullptr) {
-    unused = Seconds(activities_.cancel(std::exchange(thread.activity, nullptr)) / flops_);
-  } else if (thread.timer.pending()) {
-    unused = thread.timer.due() - scheduler_.calendar().now();
-    thread.timer.cancel();
+  if (thread.activity_ != nullptr) {
+    unused = Seconds(activities_.cancel(std::exchange(thread.activity_, nullptr)) / flops_);
+  } else if (thread.pending()) {
+    Clock& clock = scheduler_.clock(thread.lane_);
+    unused = std::max(thread.due() - clock.now(), Seconds());
+    clock.cancel(thread);
   }
-  thread.work_left += unused / slowness_;
-  thread.slice_left += unused;
+  thread.work_left_ += unused / slowness_;
+  thread.slice_left_ += unused;
 }
 
-void Processor::stopped(Thread& thread) {
-  if (thread.done.cancelled()) {
-    remove(thread);
-  } else if (thread.work_left > Seconds()) {
-    end_slice(thread);
-  } else {
-    finish(thread);
+bool Processor::stopped(Job& thread) {
+  if (!thread.life_.alive() || thread.work_left_ > Seconds()) {
+    interrupt(thread);
+    return false;
+  }
+  slices_unchanged_ = 0;
+  calling_back_ = &thread;
+  return true;
+}
+
+[[gnu::noinline]] void Processor::interrupt(Job& thread) {
+  thread.life_.alive() ? end_slice(thread) : remove(thread);
+  settle();
+}
+
+void Processor::called_back(Job& thread) {
+  const bool sleeps = std::exchange(calling_back_, nullptr) != nullptr;
+  if (idle_cores_ != contended && !thread.lasting_ && thread.lane_ == Lane::traffic) {
+    if (!sleeps) return;
+    entitled_.erase(Threads::s_iterator_to(thread));
+    return count_uncontended(-1);
+  }
+  if (sleeps) {
+    if (thread.lasting_ && thread.place_ == &entitled_) owed_ += thread.slice_left_;
+    take_off(thread);
   }
   settle();
 }
 
-void Processor::finish(Thread& thread) {
-  slices_unchanged_ = 0;
-  const Callback done = std::move(thread.done);
-  calling_back_ = &thread;
-  done();
-  if (std::exchange(calling_back_, nullptr) == nullptr) return;
-  if (thread.lasting && thread.place == &entitled_) owed_ += thread.slice_left;
-  remove(thread);
-}
-
-void Processor::end_slice(Thread& thread) {
+[[gnu::noinline]] void Processor::end_slice(Job& thread) {
   --count_of(thread);
-  thread.lasting = true;
+  thread.lasting_ = true;
   ++count_of(thread);
   if (!anyone_waits()) {
     move(thread, overstaying_);
-    thread.slice_left = Seconds::infinite();
+    thread.slice_left_ = Seconds::infinite();
     return run(thread);
   }
   move(thread, resting_);
@@ -195,52 +245,66 @@ void Processor::end_slice(Thread& thread) {
   }
 }
 
-void Processor::remove(Thread& thread) {
+void Processor::take_off(Job& thread) {
   --count_of(thread);
-  thread.place->erase_and_dispose(Threads::s_iterator_to(thread), std::default_delete<Thread>());
+  thread.place_->erase(Threads::s_iterator_to(thread));
+}
+
+[[gnu::noinline]] void Processor::remove(Job& thread) {
+  take_off(thread);
+  delete &thread;
 }
 
 /// After any change: gives out the cores, and tells the meter.
-void Processor::settle() {
+[[gnu::noinline]] void Processor::settle() {
+  idle_cores_ = contended;
   if (calling_back_ != nullptr) return;
-  const int lasting = total(&Census::lasting);
-  if (lasting > 0) {
-    const Seconds now = scheduler_.calendar().now();
-    // More than a fair share is not held against them later.
-    owed_ = std::max(owed_ + (now - std::exchange(owed_at_, now)) * owed_growth_,
-                     std::min(owed_, Seconds()));
+  if (total(&Census::lasting) > 0) {
+    share_with_lasting();
+  } else {
+    if (!woken_.empty() && has_free_core()) hand_out_cores();
+    owed_growth_ = 0;
+    owed_ = {};
   }
+
+  const auto report = [this](Lane lane) {
+    Census& census = census_[static_cast<std::size_t>(lane)];
+    const int runnable = std::min(census.fresh, cores_) + census.lasting;
+    if (std::exchange(census.reported, runnable) != runnable) meter_.set_in_use(runnable, lane);
+  };
+  report(Lane::traffic);
+  report(Lane::background);
+  if (!anyone_waits() && shared_.empty() && activities_.optional() &&
+      !scheduler_.frozen(Lane::traffic))
+    idle_cores_ = cores_ - running();
+}
+
+[[gnu::noinline]] void Processor::share_with_lasting() {
+  const int lasting = total(&Census::lasting);
+  const Seconds now = scheduler_.calendar().now();
+  // More than a fair share is not held against them later.
+  owed_ = std::max(owed_ + (now - std::exchange(owed_at_, now)) * owed_growth_,
+                   std::min(owed_, Seconds()));
   if (anyone_waits()) hand_out_cores();
 
   // Fresh jobs beyond the cores are mostly tasks in a pool's queue, and not threads of their own.
   // So together they may claim the share of one thread a core.
   // What is owed outlasts a moment when nobody waits, or jobs with gaps would starve a thread.
-  if (lasting > 0) {
-    const double fair_cores = static_cast<double>(cores_) * lasting / (lasting + cores_);
-    owed_growth_ =
-        fair_cores - static_cast<double>(spare_.size() + overstaying_.size() + shared_.size());
-  } else {
-    owed_growth_ = 0;
-    owed_ = {};
-  }
-
-  for (const Lane lane : {Lane::traffic, Lane::background}) {
-    Census& census = census_[static_cast<std::size_t>(lane)];
-    const int runnable = std::min(census.fresh, cores_) + census.lasting;
-    if (std::exchange(census.reported, runnable) != runnable) meter_.set_in_use(runnable, lane);
-  }
+  const double fair_cores = static_cast<double>(cores_) * lasting / (lasting + cores_);
+  owed_growth_ =
+      fair_cores - static_cast<double>(spare_.size() + overstaying_.size() + shared_.size());
 }
 
 void Processor::hand_out_cores() {
   while (anyone_waits()) {
     const bool repay = !resting_.empty() && !woken_.empty() && owed_ >= base_slice_;
-    Thread& next = (repay || woken_.empty() ? resting_ : woken_).front();
-    if (next.done.cancelled()) {
+    Job& next = (repay || woken_.empty() ? resting_ : woken_).front();
+    if (!next.life_.alive()) {
       remove(next);
       continue;
     }
     if (!has_free_core() && !free_a_core()) return;
-    start(next, next.lasting && !repay ? spare_ : entitled_);
+    start(next, next.lasting_ && !repay ? spare_ : entitled_);
     if (repay) owed_ -= base_slice_ + kernel_tick * tick_phase_;
   }
 }
@@ -255,35 +319,35 @@ bool Processor::free_a_core() {
 
 /// Taking turns tends to an equal share each, which SimGrid works out with no event for each slice.
 void Processor::share_in_simgrid() {
-  for_each_in({&entitled_, &spare_, &overstaying_, &resting_}, [this](Thread& thread) {
+  for_each_in({&entitled_, &spare_, &overstaying_, &resting_}, [this](Job& thread) {
     pause(thread);
     move(thread, shared_);
-    thread.slice_left = Seconds::infinite();
-    run_in_simgrid(thread, std::exchange(thread.work_left, {}) * slowness_);
+    thread.slice_left_ = Seconds::infinite();
+    run_in_simgrid(thread, std::exchange(thread.work_left_, {}) * slowness_);
   });
 }
 
-void Processor::take_back_from_simgrid() {
+[[gnu::noinline]] void Processor::take_back_from_simgrid() {
   slices_unchanged_ = 0;
-  for_each_in({&shared_}, [this](Thread& thread) {
+  for_each_in({&shared_}, [this](Job& thread) {
     pause(thread);
     move(thread, resting_);
   });
 }
 
-void Processor::move(Thread& thread, Threads& place) {
-  if (thread.place != nullptr) thread.place->erase(Threads::s_iterator_to(thread));
+void Processor::move(Job& thread, Threads& place) {
+  if (thread.place_ != nullptr) thread.place_->erase(Threads::s_iterator_to(thread));
   place.push_back(thread);
-  thread.place = &place;
+  thread.place_ = &place;
 }
 
-int& Processor::count_of(const Thread& thread) {
-  Census& census = census_[static_cast<std::size_t>(thread.lane)];
-  return thread.lasting ? census.lasting : census.fresh;
+int& Processor::count_of(const Job& thread) {
+  Census& census = census_[static_cast<std::size_t>(thread.lane_)];
+  return thread.lasting_ ? census.lasting : census.fresh;
 }
 
-bool Processor::has_free_core() const {
-  return entitled_.size() + spare_.size() + overstaying_.size() < static_cast<std::size_t>(cores_);
+int Processor::running() const {
+  return static_cast<int>(entitled_.size() + spare_.size() + overstaying_.size());
 }
 
 }  // namespace spillway

@@ -3,11 +3,9 @@
 #include <array>
 #include <cstddef>
 
-#include <boost/intrusive/list.hpp>
-
 #include "spillway/sim/engine/activities.hpp"
+#include "spillway/sim/engine/job.hpp"
 #include "spillway/sim/engine/meter.hpp"
-#include "spillway/sim/engine/pool.hpp"
 #include "spillway/sim/engine/scheduler.hpp"
 
 namespace spillway {
@@ -25,9 +23,10 @@ class Processor {
   Processor& operator=(const Processor&) = delete;
   ~Processor();
 
-  void wake(Seconds work, Callback&& done, Lane lane);
-  /// Gives more work to the thread that is being called back, which then keeps its core.
-  void carry_on(Seconds work, Callback&& done);
+  /// It owns the job from now on.
+  void wake(Job& thread);
+  /// Gives the job to the thread that is being called back, which then keeps its core.
+  void carry_on(Job& next);
 
   void set_speed(double speed);
   /// Forgets every thread.
@@ -36,22 +35,8 @@ class Processor {
   void thaw_traffic();
 
  private:
-  struct Thread;
-  using Threads = boost::intrusive::list<Thread>;
-  struct Thread : Pooled, boost::intrusive::list_base_hook<> {
-    Thread(Clock& calendar, Seconds work, Callback&& then, Lane its_lane)
-        : done(std::move(then)), timer(calendar), work_left(work), lane(its_lane) {}
-
-    Callback done;
-    Timer timer;                   ///< While it runs, either this is set
-    Activity* activity = nullptr;  ///< or this.
-    Threads* place = nullptr;
-    /// Both as they will be when the timer or the activity ends.
-    Seconds work_left;
-    Seconds slice_left;
-    Lane lane;
-    bool lasting = false;
-  };
+  friend class Job;
+  using Threads = Job::List;
   /// Runnable threads of one lane.
   struct Census {
     int fresh = 0;
@@ -59,16 +44,23 @@ class Processor {
     int reported = 0;
   };
 
-  void start(Thread& thread, Threads& place);
-  void run(Thread& thread);
-  void run_in_simgrid(Thread& thread, Seconds time);
-  void pause(Thread& thread);
-  void stopped(Thread& thread);
-  void finish(Thread& thread);
-  void end_slice(Thread& thread);
-  void remove(Thread& thread);
+  void count_uncontended(int change);
+  void wake_among_others(Job& thread);
+  [[nodiscard]] Seconds next_slice();
+  void start(Job& thread, Threads& place);
+  void run(Job& thread);
+  void run_in_simgrid(Job& thread, Seconds time);
+  void pause(Job& thread);
+  /// Returns whether its work is done, so that it must be called back.
+  [[nodiscard]] bool stopped(Job& thread);
+  void interrupt(Job& thread);
+  void called_back(Job& thread);
+  void end_slice(Job& thread);
+  void take_off(Job& thread);
+  void remove(Job& thread);
 
   void settle();
+  void share_with_lasting();
   void hand_out_cores();
   [[nodiscard]] bool free_a_core();
   void share_in_simgrid();
@@ -76,14 +68,16 @@ class Processor {
   template <class Visit>
   void for_each_in(std::initializer_list<Threads*> places, Visit visit);
 
-  static void move(Thread& thread, Threads& place);
-  [[nodiscard]] int& count_of(const Thread& thread);
+  static void move(Job& thread, Threads& place);
+  [[nodiscard]] int& count_of(const Job& thread);
   [[nodiscard]] int total(int Census::*kind) const { return census_[0].*kind + census_[1].*kind; }
   [[nodiscard]] bool anyone_waits() const { return !woken_.empty() || !resting_.empty(); }
-  [[nodiscard]] bool has_free_core() const;
+  [[nodiscard]] int running() const;
+  [[nodiscard]] bool has_free_core() const { return running() < cores_; }
 
   Activities& activities_;
   Scheduler& scheduler_;
+  Clock& traffic_;
   s4u::Host* host_;
   Meter& meter_;
   int cores_;
@@ -91,6 +85,9 @@ class Processor {
   double slowness_;  ///< Seconds on a core, for each second of work.
   Seconds base_slice_;
   double tick_phase_ = 0;
+  static constexpr int contended = -1;
+  /// While nobody waits for a core, a short job needs only this count and its alarm.
+  int idle_cores_ = contended;
 
   Threads woken_;        ///< Fresh, and waiting for a core.
   Threads resting_;      ///< Lasting, and waiting for a core.
@@ -99,7 +96,7 @@ class Processor {
   Threads overstaying_;  ///< Running past its slice, because nobody waits.
   Threads shared_;       ///< Sharing all the cores in SimGrid.
   Threads frozen_;
-  Thread* calling_back_ = nullptr;
+  Job* calling_back_ = nullptr;
   std::array<Census, 2> census_;
 
   /// Core time by which the lasting threads are short of their fair share, and its growth a second.

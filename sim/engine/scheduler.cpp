@@ -6,21 +6,31 @@
 
 namespace spillway {
 
-void Scheduler::run(Activities& activities) {
+[[gnu::flatten]] void Scheduler::run(Activities& activities) {
   while (!stopped_) {
-    const Seconds calendar_due = calendar_.next_due();
-    const Seconds traffic_due = frozen_ ? Seconds::infinite() : traffic_.next_due() + skipped_;
-    const Seconds due = std::min(calendar_due, traffic_due);
-    if (due > activities.quiet_until()) {
-      activities.look_ahead(due);
+    const Seconds traffic_due = traffic_.alarms_.next_due();
+    const Seconds due = traffic_due + skipped_;
+    if (frozen_ || due >= calendar_.alarms_.next_due() || due > activities.quiet_until()) {
+      run_background(activities);
       continue;
     }
-    if (due == Seconds::infinite()) return;
-
     calendar_.now_ = std::max(calendar_.now_, due);
-    if (!frozen_) traffic_.now_ = std::max(traffic_.now_, due - skipped_);
-    (calendar_due <= traffic_due ? calendar_ : traffic_).fire_next();
+    traffic_.now_ = std::max(traffic_.now_, traffic_due);
+    traffic_.alarms_.take_next().ring();
   }
+}
+
+/// Whichever comes next: a step of SimGrid, or an alarm of the calendar.
+[[gnu::noinline]] void Scheduler::run_background(Activities& activities) {
+  const Seconds traffic_due =
+      frozen_ ? Seconds::infinite() : traffic_.alarms_.next_due() + skipped_;
+  const Seconds due = std::min(calendar_.alarms_.next_due(), traffic_due);
+  if (due > activities.quiet_until()) return activities.look_ahead(due);
+  if (due == Seconds::infinite()) return stop();
+
+  calendar_.now_ = std::max(calendar_.now_, due);
+  if (!frozen_) traffic_.now_ = std::max(traffic_.now_, due - skipped_);
+  calendar_.alarms_.take_next().ring();
 }
 
 void Scheduler::thaw_traffic() {

@@ -21,6 +21,8 @@ class Scheduler {
   void thaw_traffic();
 
  private:
+  void run_background(Activities& activities);
+
   Clock traffic_;
   Clock calendar_;
   Seconds skipped_;  ///< How far the traffic clock is behind the calendar.

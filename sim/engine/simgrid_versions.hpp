@@ -33,14 +33,6 @@ void on_completion(const Listener& listener) {
 #endif
 }
 
-inline double load_on(const s4u::Link& link) {
-#if SIMGRID_VERSION >= 33400
-  return link.get_load();
-#else
-  return link.get_usage();
-#endif
-}
-
 /// Hosts around a switch that never congests.
 struct Star {
   NetZone* zone = nullptr;

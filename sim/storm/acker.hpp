@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "spillway/sim/storm/executor.hpp"
 
 namespace spillway::storm {
@@ -16,7 +14,7 @@ class Acker : public Executor {
   void drop_work() override;
   void record(Parcel& report);
 
-  std::vector<Parcel> in_hand_;
+  Parcels in_hand_;
   Seconds began_;
 };
 

@@ -52,7 +52,7 @@ void Bolt::start_work() {
       wake();
     });
   } else if (waiting_.size() < concurrency_) {
-    if (next_tuple_ < in_hand_.tuples.size()) return execute();
+    if (in_hand_ && next_tuple_ < in_hand_->tuples.size()) return execute();
     if (!inbox().empty()) open_parcel();
   }
 }
@@ -63,23 +63,23 @@ void Bolt::open_parcel() {
   decompress_time_ = {};
   execute_time_ = {};
   const auto encoded = [](const Tuple& tuple) { return tuple.sent->decompress > Seconds(); };
-  if (std::ranges::none_of(in_hand_.tuples, encoded)) {
+  if (std::ranges::none_of(in_hand_->tuples, encoded)) {
     execute();
     return;
   }
-  in_hand_.mark(Phase::queues, now(), place());
+  in_hand_->mark(Phase::queues, now(), place());
   began_ = now();
-  run_codec(in_hand_, &codec::Encoding::decompress, [this] {
+  run_codec(*in_hand_, &codec::Encoding::decompress, [this] {
     decompress_time_ = now() - began_;
-    in_hand_.mark(Phase::codec, now(), place());
+    in_hand_->mark(Phase::codec, now(), place());
     wake();
   });
 }
 
 void Bolt::execute() {
-  in_hand_.tuples[next_tuple_].mark(Phase::queues, now(), place());
+  in_hand_->tuples[next_tuple_].mark(Phase::queues, now(), place());
   began_ = now();
-  thread().run(spec_.cost.draw(cost_random_),
+  thread().run(cost_.draw(cost_random_),
                [this] { spec_.wait && !spec_.concurrency ? block() : after_execute(); });
 }
 
@@ -95,18 +95,18 @@ void Bolt::after_execute() {
   totals().execute_time->add((now() - began_).value());
 
   // The batch keeps all but the anchors, for its report to the monitor.
-  Tuple& slot = in_hand_.tuples[next_tuple_++];
+  Tuple& slot = in_hand_->tuples[next_tuple_++];
   Tuple tuple{
       std::exchange(slot.anchors, {}), slot.key, slot.sample, slot.payload, slot.raw, slot.sent};
   tuple.mark(Phase::work, now(), place());
   if (spec_.concurrency) {
-    start_wait({std::move(tuple), in_hand_.edge});
+    start_wait({std::move(tuple), in_hand_->edge});
   } else {
-    pass_on({std::move(tuple), in_hand_.edge});
+    pass_on({std::move(tuple), in_hand_->edge});
   }
 
-  if (next_tuple_ == in_hand_.tuples.size() && cluster().observer() != nullptr) {
-    cluster().observer()->processed(*this, in_hand_, decompress_time_, execute_time_);
+  if (next_tuple_ == in_hand_->tuples.size() && cluster().observer() != nullptr) {
+    cluster().observer()->processed(*this, *in_hand_, decompress_time_, execute_time_);
   }
   wake();
 }
@@ -229,7 +229,7 @@ void Bolt::measure_limits() {
 
 void Bolt::drop_work() {
   emitter_.clear();
-  in_hand_.abandon();
+  if (in_hand_) in_hand_->abandon();
   abandon_all(results_);
   if (gatherer_) {
     for (Tuple& tuple : gatherer_->remove_older_than(Seconds::infinite())) tuple.abandon();

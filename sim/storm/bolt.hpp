@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "spillway/models/core/sampler.hpp"
 #include "spillway/sim/storm/emitter.hpp"
 #include "spillway/sim/storm/gatherer.hpp"
 #include "spillway/sim/workload/sink.hpp"
@@ -51,9 +52,10 @@ class Bolt : public Executor {
 
   const BoltSpec& spec_;
   Emitter emitter_;
+  Sampler cost_{spec_.cost};
   RandomStream cost_random_;
 
-  Parcel in_hand_;
+  OwnedParcel in_hand_;  ///< Null before the first.
   std::size_t next_tuple_ = 0;
   Seconds began_;
   Seconds decompress_time_;

@@ -13,7 +13,6 @@
 namespace spillway::storm {
 namespace {
 
-constexpr std::int64_t most_records = 8'000'000;  // Of about 300 bytes each.
 // From defaults.yaml: worker.childopts in 0.10, and topology.component.resources.onheap.memory.mb,
 // which Nimbus adds up for each worker since 2.0.
 constexpr Bytes heap_of_a_worker = mebibytes(768);
@@ -259,9 +258,7 @@ double Cluster::queued_at(std::size_t component) const {
   return static_cast<double>(queued);
 }
 
-void Cluster::count_records(std::int64_t more) {
-  records_ += more;
-  if (records_ <= most_records) return;
+void Cluster::refuse_more_records() const {
   throw std::runtime_error(fmt::format(
       "at {}, Storm holds more than {} tuples and tuple trees, too many to simulate; bound them "
       "with storm.max_spout_pending, storm.queue_size or storm.worker_memory",

@@ -82,7 +82,9 @@ class Cluster {
   [[nodiscard]] double queued_at(std::size_t component) const;
   /// Keeps count of the waiting tuples and pending trees, each of which the simulator holds in
   /// memory. Throws std::runtime_error before they can exhaust it.
-  void count_records(std::int64_t more);
+  void count_records(std::int64_t more) {
+    if ((records_ += more) > most_records) refuse_more_records();
+  }
 
   [[nodiscard]] const std::vector<Host*>& hosts() const { return hosts_; }
   /// The workers that each host may run.
@@ -135,6 +137,10 @@ class Cluster {
   void set_observer(Observer& observer) { observer_ = &observer; }
 
  private:
+  static constexpr std::int64_t most_records = 8'000'000;  // Of about 300 bytes each.
+
+  [[noreturn]] void refuse_more_records() const;
+
   struct RunningComponent {
     std::vector<Task> tasks;
     std::vector<ExecutorTotals> totals;

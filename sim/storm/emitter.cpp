@@ -134,26 +134,26 @@ void Emitter::seal(Route& route, std::size_t task, Tuples&& tuples) {
   Task& receiver = cluster_.tasks_of(cluster_.topology().edges[route.edge].to)[task];
   const disco::Plan& plan = owner_.worker().plan();
   const compression::Choice& choice = plan.edges[route.edge];
-  Parcel parcel{.remote = &receiver.executor->worker() != &owner_.worker(),
-                .to = &receiver,
-                .tuples = std::move(tuples),
-                .edge = route.edge,
-                .plan = plan.number};
-  for (Tuple& tuple : parcel.tuples) {
-    if (parcel.remote && tuple.raw->size > choice.above) {
+  auto parcel = std::make_unique<Parcel>(Parcel::Kind::tuples, receiver,
+                                         &receiver.executor->worker() != &owner_.worker());
+  parcel->tuples = std::move(tuples);
+  parcel->edge = route.edge;
+  parcel->plan = plan.number;
+  for (Tuple& tuple : parcel->tuples) {
+    if (parcel->remote && tuple.raw->size > choice.above) {
       tuple.sent = &owner_.worker().codec_of(route.edge).in(*tuple.payload)[tuple.sample];
-      parcel.awaits_codec |= tuple.sent->compress > Seconds();
+      parcel->awaits_codec |= tuple.sent->compress > Seconds();
     }
-    parcel.raw += tuple.raw->size;
-    parcel.sent += tuple.sent->size;
+    parcel->raw += tuple.raw->size;
+    parcel->sent += tuple.sent->size;
   }
-  parcel.mark(Phase::batching, cluster_.clock().now(), owner_.place());
+  parcel->mark(Phase::batching, cluster_.clock().now(), owner_.place());
 
   EdgeTotals& totals = cluster_.edge_totals(route.edge);
-  totals.tuples.add(static_cast<double>(parcel.tuples.size()));
-  if (parcel.remote) {
-    totals.raw_bytes.add(parcel.raw.value());
-    totals.sent_bytes.add(parcel.sent.value());
+  totals.tuples.add(static_cast<double>(parcel->tuples.size()));
+  if (parcel->remote) {
+    totals.raw_bytes.add(parcel->raw.value());
+    totals.sent_bytes.add(parcel->sent.value());
   }
   owner_.post(std::move(parcel));
 }

@@ -20,15 +20,15 @@ Executor::Executor(Worker& worker, const Assignment& assignment)
   if (!cluster_.is_v2()) send_thread_.emplace(worker, id_);
 }
 
-void Executor::receive(Parcel&& parcel) {
-  parcel.arrived_at = now();
+void Executor::receive(OwnedParcel parcel) {
+  parcel->arrived_at = now();
   inbox_.push(std::move(parcel));
   thread_.notify([this] { wake(); });
 }
 
-void Executor::post(Parcel&& parcel) {
-  parcel.ready_at = now();
-  if (parcel.remote && cluster_.is_v2()) thread_.owe(cluster_.serialization_cost(parcel));
+void Executor::post(OwnedParcel parcel) {
+  parcel->ready_at = now();
+  if (parcel->remote && cluster_.is_v2()) thread_.owe(cluster_.serialization_cost(*parcel));
   outbox_.push_back(std::move(parcel));
 }
 
@@ -62,10 +62,10 @@ void Executor::stop() {
   inbox_.clear();
 }
 
-Parcel Executor::take() {
-  Parcel parcel = inbox_.pop();
+OwnedParcel Executor::take() {
+  OwnedParcel parcel = inbox_.pop();
   thread_.owe(cluster_.costs().tuple_cpu);
-  if (parcel.remote && !cluster_.is_v2()) thread_.owe(cluster_.serialization_cost(parcel));
+  if (parcel->remote && !cluster_.is_v2()) thread_.owe(cluster_.serialization_cost(*parcel));
   return parcel;
 }
 
@@ -108,10 +108,9 @@ void Executor::fail(Tuple& tuple) {
 }
 
 void Executor::tell(Task& receiver, Parcel::Kind kind, TreeRef tree) {
-  post({.kind = kind,
-        .remote = &receiver.executor->worker_ != &worker_,
-        .to = &receiver,
-        .tree = std::move(tree)});
+  auto parcel = std::make_unique<Parcel>(kind, receiver, &receiver.executor->worker_ != &worker_);
+  parcel->tree = std::move(tree);
+  post(std::move(parcel));
 }
 
 void Executor::flush() {
@@ -128,9 +127,8 @@ void Executor::flush() {
       return;
     }
 
-    Parcel parcel = std::move(outbox_.front());
-    outbox_.pop_front();
-    if (remote) parcel.mark(Phase::queues, now(), place());
+    OwnedParcel parcel = outbox_.pop_front();
+    if (remote) parcel->mark(Phase::queues, now(), place());
     if (send_thread_) {
       send_thread_->send(std::move(parcel));
     } else {

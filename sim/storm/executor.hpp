@@ -34,9 +34,9 @@ class Executor {
   /// The parcels that its send thread holds.
   [[nodiscard]] std::size_t unsent() const { return send_thread_ ? send_thread_->backlog() : 0; }
 
-  void receive(Parcel&& parcel);
+  void receive(OwnedParcel parcel);
   /// Puts a parcel in the outbox. It leaves at the next wake().
-  void post(Parcel&& parcel);
+  void post(OwnedParcel parcel);
   /// Carries on, if it can.
   void wake();
   /// Looks up where its targets run. Call it once they exist, and again when a worker moves.
@@ -61,7 +61,7 @@ class Executor {
   [[nodiscard]] bool can_emit() const { return outbox_.empty(); }
 
   /// Takes the next parcel from the inbox, and owes the cost of that.
-  [[nodiscard]] Parcel take();
+  [[nodiscard]] OwnedParcel take();
   /// Runs one side of the codec on a parcel: tuple i on thread i mod N (DIsCO §3.2).
   void run_codec(const Parcel& parcel, Seconds codec::Encoding::*side, Callback&& then);
   /// The tuple has been processed.
@@ -84,7 +84,7 @@ class Executor {
   Place place_ = thread_.place();
   std::optional<SendThread> send_thread_;  ///< Only in 0.10.
   Inbox inbox_;
-  Fifo<Parcel> outbox_;
+  Parcels outbox_;
   bool stalled_ = false;
   Seconds stalled_at_;
   bool deciding_ = false;

@@ -39,23 +39,22 @@ WaitList* Inbox::obstacle(bool remote) {
   return full() ? &local_senders_ : nullptr;
 }
 
-void Inbox::push(Parcel&& parcel) {
-  if (back_pressure_ && parcel.remote && full() && !announced_full_) {
+void Inbox::push(OwnedParcel parcel) {
+  if (back_pressure_ && parcel->remote && full() && !announced_full_) {
     announced_full_ = true;
     if (poll_ > Seconds()) check_later();
   }
-  length_ += parcel.length();
-  slots_used_ += slots_for(parcel);
-  worker_.hold(parcel);
+  length_ += parcel->length();
+  slots_used_ += slots_for(*parcel);
+  worker_.hold(*parcel);
   parcels_.push_back(std::move(parcel));
 }
 
-Parcel Inbox::pop() {
-  Parcel parcel = std::move(parcels_.front());
-  parcels_.pop_front();
-  length_ -= parcel.length();
-  slots_used_ -= slots_for(parcel);
-  worker_.release(parcel);
+OwnedParcel Inbox::pop() {
+  OwnedParcel parcel = parcels_.pop_front();
+  length_ -= parcel->length();
+  slots_used_ -= slots_for(*parcel);
+  worker_.release(*parcel);
 
   if (announced_full_ && poll_ == Seconds() && !full()) relieve();
   local_senders_.release_while([this] { return !full(); });

@@ -36,8 +36,8 @@ class Inbox {
 
   /// Where a sender must wait, or null if it may send.
   [[nodiscard]] WaitList* obstacle(bool remote);
-  void push(Parcel&& parcel);
-  [[nodiscard]] Parcel pop();
+  void push(OwnedParcel parcel);
+  [[nodiscard]] OwnedParcel pop();
   /// Abandons all that it holds.
   void clear();
 
@@ -59,7 +59,7 @@ class Inbox {
   Seconds poll_;
   std::size_t capacity_;
 
-  Fifo<Parcel> parcels_;
+  Parcels parcels_;
   std::size_t length_ = 0;
   std::size_t slots_used_ = 0;
   bool announced_full_ = false;

@@ -20,8 +20,8 @@ WaitList* SendThread::obstacle() {
   return backlog() >= send_queue_size ? &executor_ : nullptr;
 }
 
-void SendThread::send(Parcel&& parcel) {
-  worker_.hold(parcel);
+void SendThread::send(OwnedParcel parcel) {
+  worker_.hold(*parcel);
   queue_.push_back(std::move(parcel));
   take_batch();
 }
@@ -34,8 +34,8 @@ void SendThread::stop() {
 }
 
 void SendThread::take_batch() {
-  if (!batch_.empty() || queue_.empty()) return;
-  std::swap(queue_, batch_);
+  if (!batch_.empty() || handing_on_ > 0 || queue_.empty()) return;
+  batch_ = std::move(queue_);
   Seconds cost;
   for (const Parcel& parcel : batch_) {
     if (parcel.remote) cost += worker_.cluster().serialization_cost(parcel);
@@ -44,11 +44,13 @@ void SendThread::take_batch() {
 }
 
 void SendThread::hand_on() {
-  for (Parcel& parcel : batch_) {
-    worker_.release(parcel);
-    worker_.forward(std::move(parcel));
+  // The batch keeps its slots meanwhile.
+  handing_on_ = batch_.size();
+  for (Parcels batch = std::move(batch_); !batch.empty();) {
+    worker_.release(batch.front());
+    worker_.forward(batch.pop_front());
   }
-  batch_.clear();
+  handing_on_ = 0;
   take_batch();
   executor_.release_all();
 }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
 #include "spillway/sim/storm/inbox.hpp"
 #include "spillway/sim/storm/thread.hpp"
@@ -17,11 +16,11 @@ class SendThread {
 
   /// Where the executor must wait, or null if the send queue has room.
   [[nodiscard]] WaitList* obstacle();
-  void send(Parcel&& parcel);
+  void send(OwnedParcel parcel);
   /// Abandons all that it holds: its worker has died.
   void stop();
 
-  [[nodiscard]] std::size_t backlog() const { return queue_.size() + batch_.size(); }
+  [[nodiscard]] std::size_t backlog() const { return queue_.size() + batch_.size() + handing_on_; }
 
  private:
   void take_batch();
@@ -29,8 +28,9 @@ class SendThread {
 
   Worker& worker_;
   Thread thread_;
-  std::vector<Parcel> queue_;
-  std::vector<Parcel> batch_;
+  Parcels queue_;
+  Parcels batch_;
+  std::size_t handing_on_ = 0;
   WaitList executor_;
 };
 

@@ -86,10 +86,10 @@ bool Spout::troubled() const {
 void Spout::start_work() {
   if (sleeps_on()) return;
   const bool heard = !inbox().empty();
-  while (!inbox().empty()) hear(take());
+  while (!inbox().empty()) hear(*take());
 
   if (take_message()) {
-    Seconds cost = spec_.cost.draw(cost_random_) + cluster().costs().tuple_cpu;
+    Seconds cost = cost_.draw(cost_random_) + cluster().costs().tuple_cpu;
     if (!spec_.load.rate) cost = std::max(cost, least_cost_at_max_rate);
     thread().run(cost, [this] {
       emitting_.mark(Phase::work, now(), place());

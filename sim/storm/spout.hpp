@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "spillway/models/core/sampler.hpp"
 #include "spillway/sim/storm/emitter.hpp"
 #include "spillway/sim/workload/source.hpp"
 
@@ -75,6 +76,7 @@ class Spout : public Executor {
   std::deque<Feed> feeds_;
   std::size_t next_feed_ = 0;
   Emitter emitter_;
+  Sampler cost_{spec_.cost};
   RandomStream cost_random_;
   RandomStream acker_random_;
   std::optional<std::size_t> limit_;

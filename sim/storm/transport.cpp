@@ -31,9 +31,9 @@ Transport::Transport(Worker& worker)
       writer_(worker, thread_in(worker, "transfer"), Thread::Role::transfer),
       reader_(worker, thread_in(worker, "receive")) {}
 
-void Transport::send(Parcel&& parcel) {
+void Transport::send(OwnedParcel parcel) {
   ++backlog_;
-  worker_.hold(parcel);
+  worker_.hold(*parcel);
   queue_.push_back(std::move(parcel));
   writer_.notify([this] { pack(); });
 }
@@ -146,10 +146,10 @@ Seconds Transport::cost_to_read(const Frame& frame) const {
 }
 
 /// Netty 4, in version 2, keeps what it has yet to send outside the heap.
-void Transport::give_to_netty(Parcel&& parcel, Connection& connection) {
+void Transport::give_to_netty(OwnedParcel parcel, Connection& connection) {
   if (Cluster& cluster = worker_.cluster(); cluster.is_v2()) {
-    worker_.release(parcel);
-    cluster.count_records(parcel.length());
+    worker_.release(*parcel);
+    cluster.count_records(parcel->length());
   }
   connection.filling.parcels.push_back(std::move(parcel));
 }
@@ -177,13 +177,13 @@ void Transport::reset(std::unique_ptr<Connection>& connection) {
 void Transport::pack() {
   if (writer_.busy() || queue_.empty()) return;
   const Cluster& cluster = worker_.cluster();
-  for (Bytes taken; !queue_.empty() && taken < netty_batch; queue_.pop_front()) {
+  for (Bytes taken; !queue_.empty() && taken < netty_batch;) {
     Parcel& parcel = queue_.front();
     Worker& peer = parcel.to->executor->worker();
     if (!peer.up() && !half_open(peer)) {
       --backlog_;
       worker_.release(parcel);
-      parcel.abandon();
+      queue_.pop_front()->abandon();
       continue;
     }
     Connection& connection = connection_to(peer);
@@ -195,7 +195,7 @@ void Transport::pack() {
     const Bytes size = parcel.sent + cluster.costs().tuple_header;
     taken += size;
     connection.filling.size += size;
-    give_to_netty(std::move(parcel), connection);
+    give_to_netty(queue_.pop_front(), connection);
   }
 
   Seconds cost;
@@ -248,9 +248,10 @@ void Transport::dispatch() {
   for (const Arrival& arrival : reading_) {
     if (!arrival.life.alive()) continue;
     Frame frame = arrival.connection->sender.hand_over(*arrival.connection);
-    for (Parcel& parcel : frame.parcels) {
-      Executor& receiver = *parcel.to->executor;
-      parcel.mark(Phase::network, now, receiver.place());
+    while (!frame.parcels.empty()) {
+      OwnedParcel parcel = frame.parcels.pop_front();
+      Executor& receiver = *parcel->to->executor;
+      parcel->mark(Phase::network, now, receiver.place());
       receiver.receive(std::move(parcel));
     }
   }

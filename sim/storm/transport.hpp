@@ -17,7 +17,7 @@ class Transport {
 
   /// Where a sender must wait, or null if the transfer queue has room.
   [[nodiscard]] WaitList* obstacle() { return full() ? &senders_ : nullptr; }
-  void send(Parcel&& parcel);
+  void send(OwnedParcel parcel);
 
   /// Abandons all that is on its way out: this worker has died.
   void stop();
@@ -38,7 +38,7 @@ class Transport {
  private:
   /// One write to a socket.
   struct Frame {
-    PooledVector<Parcel> parcels;
+    Parcels parcels;
     Bytes size;
   };
 
@@ -71,7 +71,7 @@ class Transport {
   [[nodiscard]] Connection& connection_to(Worker& peer);
   [[nodiscard]] Seconds socket_cost(const Frame& frame) const;
   [[nodiscard]] Seconds cost_to_read(const Frame& frame) const;
-  void give_to_netty(Parcel&& parcel, Connection& connection);
+  void give_to_netty(OwnedParcel parcel, Connection& connection);
   void forget(const Frame& frame);
   void reset(std::unique_ptr<Connection>& connection);
   void retransmit(Connection& connection, Seconds wait, Seconds left);
@@ -86,7 +86,7 @@ class Transport {
   [[nodiscard]] Frame hand_over(Connection& connection);
 
   Worker& worker_;
-  Fifo<Parcel> queue_;
+  Parcels queue_;
   WaitList senders_;
   std::size_t backlog_ = 0;
   std::vector<std::unique_ptr<Connection>> connections_;  ///< By the peer's index, once used.

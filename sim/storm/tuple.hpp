@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
+
+#include <boost/intrusive/slist.hpp>
 
 #include "spillway/models/codec/profile.hpp"
 #include "spillway/sim/engine/shared.hpp"
@@ -64,13 +67,18 @@ struct Tuple {
 using Tuples = PooledVector<Tuple>;
 
 /// What one task sends another: a tuple, a mini-batch, or word of a tree to or from its acker.
-struct Parcel {
+struct Parcel : Pooled,
+                boost::intrusive::slist_base_hook<
+                    boost::intrusive::link_mode<boost::intrusive::normal_link>> {
   enum class Kind : std::uint8_t { tuples, ack, fail };
 
-  Kind kind = Kind::tuples;
-  bool remote = false;  ///< It leaves its worker.
+  Parcel(Kind its_kind, Task& receiver, bool leaves_worker)
+      : kind(its_kind), remote(leaves_worker), to(&receiver) {}
+
+  Kind kind;
+  bool remote;  ///< It leaves its worker.
   bool awaits_codec = false;
-  Task* to = nullptr;
+  Task* to;
   TreeRef tree;  ///< For an ack or a fail.
   Tuples tuples;
   std::size_t edge = 0;
@@ -85,6 +93,43 @@ struct Parcel {
   [[nodiscard]] std::int64_t length() const { return tuples.empty() ? 1 : std::ssize(tuples); }
   void mark(Phase phase, Seconds now, const Place& where);
   void abandon();
+};
+
+/// A parcel stays where it was made, and only passes from one owner to the next.
+using OwnedParcel = std::unique_ptr<Parcel>;
+
+/// A queue that owns its parcels.
+class Parcels {
+ public:
+  Parcels() = default;
+  Parcels(Parcels&&) = default;
+  Parcels& operator=(Parcels&& other) noexcept {
+    clear();
+    list_.swap(other.list_);
+    return *this;
+  }
+  ~Parcels() { clear(); }
+
+  void push_back(OwnedParcel parcel) { list_.push_back(*parcel.release()); }
+  OwnedParcel pop_front() {
+    Parcel& first = list_.front();
+    list_.pop_front();
+    return OwnedParcel(&first);
+  }
+  void clear() {
+    while (!empty()) pop_front();
+  }
+
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] std::size_t size() const { return list_.size(); }
+  [[nodiscard]] Parcel& front() const { return list_.front(); }
+  [[nodiscard]] auto begin() const { return list_.begin(); }
+  [[nodiscard]] auto end() const { return list_.end(); }
+
+ private:
+  mutable boost::intrusive::slist<Parcel, boost::intrusive::cache_last<true>,
+                                  boost::intrusive::linear<true>>
+      list_;
 };
 
 /// Abandons and forgets all the tuples or parcels in `held`.

@@ -25,9 +25,9 @@ std::string Worker::name() const {
   return fmt::format("worker[{}]", index_);
 }
 
-void Worker::forward(Parcel&& parcel) {
-  if (parcel.remote) return transport_.send(std::move(parcel));
-  Executor& receiver = *parcel.to->executor;
+void Worker::forward(OwnedParcel parcel) {
+  if (parcel->remote) return transport_.send(std::move(parcel));
+  Executor& receiver = *parcel->to->executor;
   receiver.receive(std::move(parcel));
 }
 

@@ -33,7 +33,7 @@ class Worker {
   void remove(Executor& executor) { std::erase(executors_, &executor); }
 
   /// Passes a parcel from one of its executors to the transport, or straight to the receiver.
-  void forward(Parcel&& parcel);
+  void forward(OwnedParcel parcel);
 
   [[nodiscard]] bool up() const { return up_; }
   void start();
@@ -56,7 +56,6 @@ class Worker {
   void release(const Parcel& parcel) { change_heap(Bytes() - parcel.sent, -parcel.length()); }
   void release(const Tuple& tuple) { change_heap(Bytes() - tuple.raw->size, -1); }
   /// Releases, abandons and forgets all of `parcels`.
-  template <class Parcels>
   void drop(Parcels& parcels) {
     for (const Parcel& parcel : parcels) release(parcel);
     abandon_all(parcels);

@@ -60,10 +60,7 @@ Arrivals::Arrivals(const Load& load, RandomStream random, int index, int count)
     // Sources of one name take turns, so together they are periodic too.
     position_ = phase_ = (index + random.fraction()) / count;
   }
-}
-
-Seconds Arrivals::due() const {
-  return schedule_->time_of(position_) + delay_;
+  note_time();
 }
 
 double Arrivals::expected_by(Seconds time) const {
@@ -75,18 +72,23 @@ Seconds Arrivals::next_change_after(Seconds time) const {
 }
 
 void Arrivals::advance_to(std::uint64_t id) {
+  if (id <= id_) return;
   if (pattern_ == ArrivalPattern::periodic) {
-    id_ = std::max(id_, id);
+    id_ = id;
     position_ = phase_ + static_cast<double>(id_);
-    return;
+  } else {
+    if (id_ + left_in_block_ <= id) {
+      open_block([=](std::uint64_t /*block*/, std::uint64_t first) { return first <= id; });
+    }
+    while (id_ < id) step();
   }
-  if (id_ + left_in_block_ <= id) {
-    open_block([=](std::uint64_t /*block*/, std::uint64_t first) { return first <= id; });
-  }
-  while (id_ < id) step();
+  note_time();
 }
 
 void Arrivals::advance_past(Seconds time) {
+  // Most often one is due, or none.
+  if (time >= due_) advance_to(id_ + 1);
+  if (time < due_) return;
   const double reached = expected_by(time);
   if (pattern_ == ArrivalPattern::periodic) {
     advance_to(static_cast<std::uint64_t>(std::floor(reached - phase_) + 1));
@@ -97,6 +99,7 @@ void Arrivals::advance_past(Seconds time) {
   };
   if (begun(block_ + 1, 0)) open_block(begun);
   while (position_ <= reached) step();
+  note_time();
 }
 
 void Arrivals::step() {

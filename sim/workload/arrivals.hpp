@@ -21,7 +21,7 @@ class Arrivals {
 
   /// The ID of the present arrival, and when it is due.
   [[nodiscard]] std::uint64_t id() const { return id_; }
-  [[nodiscard]] Seconds due() const;
+  [[nodiscard]] Seconds due() const { return due_; }
 
   void advance_to(std::uint64_t id);
   /// Moves to the first arrival that is due after `time`.
@@ -40,6 +40,7 @@ class Arrivals {
   template <class Reaches>
   void open_block(Reaches reaches);
   void place_next();
+  void note_time() { due_ = schedule_->time_of(position_) + delay_; }
 
   const RateSchedule* schedule_;
   ArrivalPattern pattern_;
@@ -53,6 +54,7 @@ class Arrivals {
   std::uint64_t left_in_block_ = 0;  ///< The present arrival included.
   std::uint64_t id_ = 0;
   double position_ = 0;  ///< In expected messages.
+  Seconds due_;
 };
 
 }  // namespace spillway

@@ -43,6 +43,7 @@ std::uint64_t Backlog::count_before(std::uint64_t id) const {
 
 std::uint64_t Backlog::front() const {
   const Run& run = runs_.front();
+  if (run.span == run.count) return run.first + run.popped;
   const double stride = static_cast<double>(run.span) / static_cast<double>(run.count);
   return run.first + static_cast<std::uint64_t>(static_cast<double>(run.popped) * stride);
 }

@@ -63,23 +63,18 @@ std::optional<Message> BufferedSource::take() {
 
   if (shedding_ && holds_back()) return std::nullopt;
 
-  Message message;
-  Seconds waited;
-  if (next_arrival_) {
-    admit_arrivals();
-    if (backlog_.size() == 0 || skipping_) {
-      ++tally_.found_empty;
-      if (!std::exchange(consumer_idle_, true)) wake_when_ready();
-      return std::nullopt;
-    }
-    message.id = backlog_.front();
-    waited = wait_of_oldest(calendar_.now());
-    longest_lag_ = std::max(longest_lag_, waited);
-    backlog_.pop(1);
-  } else {
-    message.id = tally_.offered++;
+  if (!next_arrival_) return message_for(tally_.offered++, {});
+  admit_arrivals();
+  if (backlog_.size() == 0 || skipping_) {
+    ++tally_.found_empty;
+    if (!std::exchange(consumer_idle_, true)) wake_when_ready();
+    return std::nullopt;
   }
-  return filled(message, waited);
+  const std::uint64_t id = backlog_.front();
+  const Seconds waited = wait_of_oldest(calendar_.now());
+  longest_lag_ = std::max(longest_lag_, waited);
+  backlog_.pop(1);
+  return message_for(id, waited);
 }
 
 std::optional<Message> BufferedSource::take_duplicate() {
@@ -87,15 +82,14 @@ std::optional<Message> BufferedSource::take_duplicate() {
   const std::optional<Message> duplicate = offsets_->take_duplicate();
   if (!duplicate) return std::nullopt;
   ++tally_.replayed;
-  return filled(*duplicate, {});
+  return message_for(duplicate->id, {});
 }
 
-Message BufferedSource::filled(Message message, Seconds waited) const {
-  RandomStream contents = contents_.branch(message.id);
-  message.sample = contents();
-  message.key = load_.keys.value_or(KeyDistribution()).draw(contents);
-  message.journey = Journey(waited, traffic_.now(), traced_);
-  return message;
+Message BufferedSource::message_for(std::uint64_t id, Seconds waited) const {
+  RandomStream contents = contents_.branch(id);
+  const std::uint64_t sample = contents();
+  return {id, load_.keys ? load_.keys->draw(contents) : contents(), sample,
+          Journey(waited, traffic_.now(), traced_)};
 }
 
 bool BufferedSource::finish(const Message& message) {
@@ -175,7 +169,10 @@ std::uint64_t BufferedSource::count_arrivals() {
 
 void BufferedSource::admit_arrivals() {
   if (!next_arrival_ || skipping_) return;
-  if (backlog_.size() == 0) oldest_waiting_ = next_arrival_;
+  if (backlog_.size() == 0) {
+    if (calendar_.now() + clock_slack < next_arrival_->due()) return;
+    oldest_waiting_ = next_arrival_;
+  }
   const std::uint64_t first = tally_.offered;
   const std::uint64_t arrived = count_arrivals();
   const std::uint64_t admitted = std::min(arrived, capacity_ - backlog_.size());

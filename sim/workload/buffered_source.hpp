@@ -111,7 +111,7 @@ class BufferedSource final : public Source {
   /// Loses what has outlived Kafka's retention by `time`, but leaves at least `spared` waiting.
   void expire(Seconds time, std::uint64_t spared = 0);
   [[nodiscard]] std::optional<Message> take_duplicate();
-  [[nodiscard]] Message filled(Message message, Seconds waited) const;
+  [[nodiscard]] Message message_for(std::uint64_t id, Seconds waited) const;
   /// Notes that the consumer is done with a message. Returns whether the ledger counts it.
   [[nodiscard]] bool finish(const Message& message);
   void wake_when_ready();

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "spillway/analysis/studies/arion/parts.hpp"
-#include "spillway/analysis/studies/arion/read_back.hpp"
+#include "spillway/sim/control/read_back.hpp"
 
 namespace spillway::arion {
 namespace {

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "spillway/analysis/studies/arion/cases.hpp"
-#include "spillway/analysis/studies/arion/read_back.hpp"
 #include "spillway/analysis/studies/arion/reproduce.hpp"
+#include "spillway/sim/control/read_back.hpp"
 #include "spillway/sim/scenario/arion_model_file.hpp"
 #include "spillway/sim/scenario/load.hpp"
 #include "support/paths.hpp"

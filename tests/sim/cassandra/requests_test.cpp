@@ -92,7 +92,7 @@ TEST(Tokens, GivenOnesDecideOwnership) {
 TEST(Read, AsksOnlyAsManyReplicasAsTheLevelNeeds) {
   const auto throughput = [](const std::string& level) {
     return figure(
-        run_ring({"warmup=1s", "streams.rows={operation: read, rate: max, in_flight: 96}",
+        run_ring({"warmup=1s", "streams.rows={operation: read, rate: max, in_flight: 384}",
                   "cassandra={costs: {read_cpu: 10ms}, read_consistency: " + level + "}"}),
         "/throughput_per_s");
   };

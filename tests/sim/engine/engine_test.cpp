@@ -60,10 +60,10 @@ TEST(Engine, DatacentersAreJoinedByTheirOwnLink) {
   expect_notes({58e-6, 0.04105}, send_near_and_far, platform);
 }
 
-TEST(Engine, ASmallMessageTakesItsShareFromALargeOne) {
+TEST(Engine, ASmallMessageTakesItsShareFromALastingOne) {
   // The 1,000 B go at half speed, and cost the large message the 8 µs that they would take alone.
-  expect_notes({0.002066, 0.008058}, [](Bench& bench) {
-    bench.engine.send(*bench.node[0], *bench.node[1], Bytes(1e6), bench.note());
+  expect_notes({0.002066, 0.080058}, [](Bench& bench) {
+    bench.engine.send(*bench.node[0], *bench.node[1], Bytes(1e7), bench.note());
     bench.engine.calendar().at(milliseconds(2), [&] {
       bench.engine.send(*bench.node[0], *bench.node[2], Bytes(1000), bench.note());
     });

@@ -18,7 +18,7 @@ void ask_for_short_jobs(Host& host) {
 
 /// They want nine tenths of a core, and leave it free between one and the next.
 void ask_for_jobs_with_gaps(Bench& bench) {
-  bench.node[0]->compute(microseconds(90), nullptr);
+  bench.node[0]->compute(microseconds(90), [] {});
   bench.engine.calendar().at(Seconds(bench.now() + 100e-6),
                              [&bench] { ask_for_jobs_with_gaps(bench); });
 }
@@ -64,7 +64,7 @@ TEST(Threads, AThreadThatAlwaysHasWorkGivesWayAfterASlice) {
 
 TEST(Threads, AThreadThatWakesDoesNotWaitForLongJobs) {
   const auto long_jobs_then_short = [](Bench& bench) {
-    for (int i = 0; i < 3; ++i) bench.node[0]->compute(seconds(1), nullptr);
+    for (int i = 0; i < 3; ++i) bench.node[0]->compute(seconds(1), [] {});
     bench.engine.calendar().at(seconds(2),
                                [&] { bench.node[0]->compute(microseconds(40), bench.note()); });
   };

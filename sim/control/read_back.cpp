@@ -1,4 +1,4 @@
-#include "spillway/analysis/studies/arion/read_back.hpp"
+#include "spillway/sim/control/read_back.hpp"
 
 #include <map>
 #include <optional>

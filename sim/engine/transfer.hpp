@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "spillway/sim/engine/host.hpp"
+
+namespace spillway {
+
+/// A message between two hosts, as the Network holds it. It rings when it arrives.
+class Transfer : public Alarm, public Pooled {
+ public:
+  void abandon() final { delete this; }
+
+ protected:
+  Transfer(Bytes size, const Host& from, const Host& to)
+      : unsent_(size), sender_(from.life().token()), receiver_(to.life().token()) {}
+
+  [[nodiscard]] bool lost() const { return !sender_.alive() || !receiver_.alive(); }
+
+ private:
+  friend class Network;
+
+  Bytes unsent_;
+  LifeToken sender_;
+  LifeToken receiver_;
+};
+
+template <class Delivered>
+class TransferThen final : public Transfer {
+ public:
+  TransferThen(Bytes size, const Host& from, const Host& to, Delivered&& delivered)
+      : Transfer(size, from, to), delivered_(std::move(delivered)) {}
+
+  void ring() override {
+    const std::unique_ptr<TransferThen> arrived(this);
+    if (!lost()) delivered_();
+  }
+
+ private:
+  Delivered delivered_;
+};
+
+}  // namespace spillway
