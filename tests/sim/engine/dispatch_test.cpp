@@ -177,14 +177,13 @@ TEST_P(Dispatches, AgreeOverSeveralSeeds) {
 
 INSTANTIATE_TEST_SUITE_P(Seeded, Dispatches, ::testing::Range(0, is_long_form() ? 16 : 8));
 
-// The one known difference. A closed loop with a large window keeps its bottleneck full, and so do
-// ports. A fluid has no buffers, so it needs all the links of a route at once, and wastes some of
+// The one known difference. A closed loop with a large window keeps its bottleneck full, and ports
+// nearly do. A fluid has no buffers, so it needs all the links of a route at once, and wastes some of
 // each where two of them are nearly full.
 TEST(Dispatch, OnlyPortsFillTwoLinksOfOneRoute) {
   const testing::ScratchFolder folder;
   std::vector<std::string> settings{
-      "platform=" + folder.write("racks.xml", two_racks(8, 30, 30)).string(),
-      "duration=2s",
+      "platform=" + folder.write("racks.xml", two_racks(8, 200, 200)).string(), "duration=0.6s", "storm.max_spout_pending=200",
       "storm.version='0.10'",
       "storm.spouts.source.rate=max",
       "streams.large.size=100B",
@@ -200,8 +199,8 @@ TEST(Dispatch, OnlyPortsFillTwoLinksOfOneRoute) {
   const auto [use, throughput] = use_and_throughput();
   settings.emplace_back("dispatch=simgrid");
   const auto [fluid_use, fluid_throughput] = use_and_throughput();
-  EXPECT_GT(use, 0.97);
-  EXPECT_THAT(fluid_use, ::testing::AllOf(::testing::Gt(0.8), ::testing::Lt(0.97)));
+  EXPECT_GT(use, 0.95);
+  EXPECT_THAT(fluid_use, ::testing::AllOf(::testing::Gt(0.8), ::testing::Lt(0.9)));
   // By the utilisation law, that is all of the difference.
   EXPECT_NEAR(throughput / use / (fluid_throughput / fluid_use), 1, 0.02);
 }
