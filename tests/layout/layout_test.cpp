@@ -6,6 +6,7 @@
 #include "spillway/io/files/files.hpp"
 #include "spillway/io/text/text.hpp"
 #include "support/paths.hpp"
+#include "support/program.hpp"
 
 // The build keeps the layers in order. These tests do the same for the folders within a layer.
 
@@ -79,6 +80,18 @@ TEST(Layout, ModelsUseNoFilesAndNoClock) {
                 ::testing::Each(::testing::Not(::testing::StartsWith("models"))))
         << header;
   }
+}
+
+// The linker keeps any one copy of an inline function, so a slow copy must not exist.
+TEST(Layout, OnlyOptimisedCodeHoldsCopiesOfTheEngine) {
+  const Finished holders =
+      run_shell("cd '" + build_folder().string() +
+                "' && find analysis cli sim -name '*.o' | xargs nm --print-file-name --demangle"
+                " | grep -E ' W .*spillway::(Function<|Pool::|LifeToken::|Clock::|Timer::|Meter::)'"
+                " | sed 's/.cpp.o:.*//; s|.*/||' | sort -u");
+  ASSERT_THAT(holders.out, ::testing::HasSubstr("sim_cassandra")) << holders.err;
+  for (const char* slow : {"analysis", "cli", "scenario", "wording", "calibration", "judge"})
+    EXPECT_THAT(holders.out, ::testing::Not(::testing::HasSubstr(slow)));
 }
 
 }  // namespace

@@ -90,9 +90,11 @@ TEST(Tokens, GivenOnesDecideOwnership) {
 }
 
 TEST(Read, AsksOnlyAsManyReplicasAsTheLevelNeeds) {
+  // Reads speculate, which costs more, until the ring has learnt how long they take.
   const auto throughput = [](const std::string& level) {
     return figure(
-        run_ring({"warmup=1s", "streams.rows={operation: read, rate: max, in_flight: 384}",
+        run_ring({"duration=15s", "warmup=5s",
+                  "streams.rows={operation: read, rate: max, in_flight: 96}",
                   "cassandra={costs: {read_cpu: 10ms}, read_consistency: " + level + "}"}),
         "/throughput_per_s");
   };
