@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,13 @@ class Run:
     peak_mb: float
     summary: Any
 
+    @property
+    def cpu_s_a_message(self) -> float:
+        return self.cpu_s / int(self.summary["messages"]["completed"])
 
-def run(scenario: str, *settings: str, command: str = "run") -> Run:
-    words = [str(SPILLWAY), *command.split(), scenario, "--json"]
+
+def run(scenario: str, *settings: str, command: str = "run", program: Path = SPILLWAY) -> Run:
+    words = [str(program), *command.split(), scenario, "--json"]
     words += [f"--set={setting}" for setting in settings]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout is not None
@@ -30,7 +35,7 @@ def run(scenario: str, *settings: str, command: str = "run") -> Run:
     print(
         f"{result.cpu_s:8.2f} s {result.peak_mb:5.0f} MB {exact:8.3%} exact"
         f"  {Path(scenario).stem} {' '.join(settings)[:60]}",
-        flush=True,
+        file=sys.stderr,
     )
     return result
 

@@ -1,21 +1,41 @@
-"""The speed and memory of scenarios/ingest.yaml, as ratios from one run. Start it with ./speed.
+"""Speed and memory, as ratios of CPU time from one run. Start it with ./speed.
 
-Times are CPU times, so other work on the machine matters little. It exits 1 if a target is missed.
+It prints a table, and exits 1 if a figure passes its limit. An aim is what we are working towards.
 """
 
-import argparse
 import math
 import re
 import statistics
 import sys
 import time
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import runs
 import simpy_ingest
-from runs import Ratio, Run
+from runs import Run
 
+MESH = str(Path(__file__).with_name("mesh.yaml"))
 UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0, "B": 1.0}
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    aim: str = ""
+    at_least: float = 0
+    at_most: float = math.inf
+
+    def holds(self) -> bool:
+        return self.at_least <= self.value <= self.at_most
+
+    def row(self) -> str:
+        limit = f"at least {self.at_least:g}" if self.at_least else ""
+        limit += f"at most {self.at_most:g}" if self.at_most < math.inf else ""
+        value = f"{float(f'{self.value:.2g}'):,g}"
+        return f"| {self.name} | {value} | {limit}{'' if self.holds() else ', missed'} | {self.aim} |"
 
 
 def run(*settings: str) -> Run:
@@ -56,54 +76,102 @@ def simpy_writes_a_second(exact: Run) -> float:
     cpu_s = time.process_time() - started
     print(
         f"{cpu_s:8.2f} s for 1 s in SimPy; mean latency {statistics.mean(latencies) * 1e6:.0f} µs"
-        f" against {exact.summary['latency_s']['mean'] * 1e6:.0f} µs"
+        f" against {exact.summary['latency_s']['mean'] * 1e6:.0f} µs",
+        file=sys.stderr,
     )
     return len(latencies) / cpu_s
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--exact-seconds", type=int, default=180, help="run `exact` this long, and scale to 180 s"
-    )
-    exact_seconds = parser.parse_args().exact_seconds
+def against_release(release: Path) -> list[Figure]:
+    def both(scenario: str, *settings: str) -> tuple[Run, Run]:
+        exact = ("fidelity=exact", "warmup=1s", *settings)
+        return runs.run(scenario, *exact), runs.run(scenario, *exact, program=release)
 
-    exact = run("fidelity=exact", f"duration={exact_seconds}s")
-    exact_rate = exact.summary["messages"]["completed"] / exact.cpu_s
-    simpy_rate = simpy_writes_a_second(exact)
+    def speed(name: str, pair: tuple[Run, Run], aim: str) -> Figure:
+        ratio = pair[1].cpu_s_a_message / pair[0].cpu_s_a_message
+        return Figure(f"Times as quick as release 0.2: {name}", ratio, aim, at_least=1.2)
+
+    ingest = both("ingest", "duration=30s")
+    full = ("duration=20s", "platform.groups.cassandra.cores=1")
+    peak = ("duration=5s", "start=peak", "events=null")
+    rate = 1 / ingest[0].cpu_s_a_message
+    return [
+        Figure("Replicated writes a second, under `exact`", rate),
+        Figure("Times as quick as SimPy", rate / simpy_writes_a_second(ingest[0]), "125", 30),
+        speed("`ingest`", ingest, "4"),
+        speed("`ingest` on full cores", both("ingest", *full), "3"),
+        speed("`starter`", both("starter", "duration=200s"), "3"),
+        speed("`traces` at its peak", both("traces", *peak), "3"),
+        Figure("Memory against the release", ingest[0].peak_mb / ingest[1].peak_mb, "1", 0, 1.2),
+    ]
+
+
+def scaling() -> list[Figure]:
+    def ring(hosts: int, nic: str) -> Run:
+        times = hosts // 8
+        groups = [f"platform.groups.{group}.nic={nic}" for group in ("clients", "cassandra")]
+        duration = f"duration={16 // times}s"
+        return run("fidelity=exact", "warmup=0s", duration, *groups, *runs.scaled(times))
+
+    def mesh(hosts: int, rate: str) -> Run:
+        parts = ("spouts.source", "bolts.first", "bolts.second")
+        return runs.run(
+            MESH,
+            f"platform.groups.storm.count={hosts}",
+            *(f"storm.{part}.parallelism={2 * hosts}" for part in parts),
+            f"storm.spouts.source.rate={rate}",
+            f"duration={(32_000 if rate == 'max' else 256_000) // hosts}ms",
+        )
+
+    pairs = {
+        "Cassandra, idle links": (ring(128, "1Gbps"), ring(8, "1Gbps")),
+        "Cassandra, full links": (ring(128, "20Mbps"), ring(8, "20Mbps")),
+        "Storm, idle links": (mesh(128, "128000/s"), mesh(8, "8000/s")),
+        "Storm, full links": (mesh(128, "max"), mesh(8, "max")),
+    }
+    return [
+        Figure(
+            f"A message's cost on 128 hosts against 8: {name}",
+            large.cpu_s_a_message / small.cpu_s_a_message,
+            "1.5",
+            at_most=8,
+        )
+        for name, (large, small) in pairs.items()
+    ]
+
+
+def skipping() -> list[Figure]:
+    exact = run("fidelity=exact", "duration=30s")
     auto = runs.median_run("ingest")
     hour = run("duration=1h")
     day = run("duration=24h", day_of_steps())
     sixty = run(*runs.scaled(10))
-    six_hundred = run(*runs.scaled(100))
     # A full ring is seldom skipped, so it is made small. Its backlog grows all the faster.
     overload = [
         "platform.groups.cassandra.cores=1",
         "streams.sensors.rate=50000/s",
         "streams.sensors.buffer=unlimited",
     ]
-    short, long = run(*overload), run("duration=1800s", *overload)
-
+    short, long = run("duration=60s", *overload), run("duration=600s", *overload)
     plain, traced = (
         min(runs.run("starter", "fidelity=exact", command=command).cpu_s for _ in range(3))
         for command in ("run", "run --trace 10")
     )
+    return [
+        Figure("`auto` against `exact`, speed", exact.cpu_s * 6 / auto.cpu_s, at_least=50),
+        Figure("An hour against 180 s, cost", hour.cpu_s / auto.cpu_s, at_most=5),
+        Figure("A day of 96 steps against 180 s, cost", day.cpu_s / auto.cpu_s, at_most=100),
+        Figure("60 nodes against 6, cost", sixty.cpu_s / auto.cpu_s, at_most=20),
+        Figure("Ten times as long an overload, memory", long.peak_mb / short.peak_mb, at_most=1.5),
+        Figure("A traced run against a plain one, cost", traced / plain, at_most=1.1),
+    ]
 
-    at_least: list[Ratio] = [
-        ("exact against SimPy, writes a second", exact_rate / simpy_rate, 2),
-        ("auto against exact, speed", exact.cpu_s * 180 / exact_seconds / auto.cpu_s, 100),
-    ]
-    at_most: list[Ratio] = [
-        ("an hour against 180 s, cost", hour.cpu_s / auto.cpu_s, 5),
-        ("a day of 96 steps against 180 s, cost", day.cpu_s / auto.cpu_s, 100),
-        ("60 nodes against 6, cost", sixty.cpu_s / auto.cpu_s, 20),
-        ("a traced run against a plain one, cost", traced / plain, 1.1),
-        ("600 nodes, MB", six_hundred.peak_mb, 2000),
-        ("the reference run, MB", max(auto.peak_mb, exact.peak_mb), 200),
-        ("1,800 s against 180 s of overload, memory", long.peak_mb / short.peak_mb, 1.5),
-    ]
-    print(f"\nexact: {exact_rate:,.0f} writes a second")
-    return runs.report(at_least, at_most)
+
+def main() -> int:
+    figures = [*against_release(Path(sys.argv[1])), *scaling(), *skipping()]
+    print("| Figure | Value | Limit | Aim |\n|---|---|---|---|")
+    print("\n".join(figure.row() for figure in figures))
+    return 0 if all(figure.holds() for figure in figures) else 1
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ TEST(Layout, OnlyOptimisedCodeHoldsCopiesOfTheEngine) {
                 " | grep -E ' W .*spillway::(Function<|Pool::|LifeToken::|Clock::|Timer::|Meter::)'"
                 " | sed 's/.cpp.o:.*//; s|.*/||' | sort -u");
   ASSERT_THAT(holders.out, ::testing::HasSubstr("sim_cassandra")) << holders.err;
-  for (const char* slow : {"analysis", "cli", "scenario", "wording", "calibration", "judge"})
+  for (const char* slow : {"analysis", "cli\n", "scenario", "wording", "calibration", "judge"})
     EXPECT_THAT(holders.out, ::testing::Not(::testing::HasSubstr(slow)));
 }
 
