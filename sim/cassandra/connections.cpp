@@ -13,7 +13,7 @@ constexpr int most_orphans = 256;
 
 // DefaultLoadBalancingPolicy.isUnhealthy: this many in flight, and under two answers in this time.
 constexpr int busy_in_flight = 10;
-constexpr Seconds lately = milliseconds(200);
+constexpr Seconds answers_within = milliseconds(200);
 
 }  // namespace
 
@@ -72,7 +72,7 @@ NodeId Connections::less_busy_of_two() {
 bool Connections::stalled(NodeId id) {
   const Link& used = link(id);
   return used.in_flight >= busy_in_flight &&
-         used.answer_before < cluster_.context().clock.now() - lately;
+         used.answer_before < cluster_.context().clock.now() - answers_within;
 }
 
 bool Connections::usable(NodeId id, std::optional<NodeId> last) const {

@@ -34,8 +34,9 @@ class Figure:
     def row(self) -> str:
         limit = f"at least {self.at_least:g}" if self.at_least else ""
         limit += f"at most {self.at_most:g}" if self.at_most < math.inf else ""
-        value = f"{float(f'{self.value:.2g}'):,g}"
-        return f"| {self.name} | {value} | {limit}{'' if self.holds() else ', missed'} | {self.aim} |"
+        limit += "" if self.holds() else ", missed"
+        value = float(f"{self.value:.2g}")
+        return f"| {self.name} | {value:,.7g} | {limit} | {self.aim} |"
 
 
 def run(*settings: str) -> Run:
