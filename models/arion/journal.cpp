@@ -12,11 +12,7 @@ std::string server_name(int server) {
 }  // namespace
 
 void Journal::note(std::string action, std::string reason, Inputs inputs) {
-  decisions_.push_back({.time = now_,
-                        .controller = "arion",
-                        .action = std::move(action),
-                        .reason = std::move(reason),
-                        .inputs = std::move(inputs)});
+  decisions_.push_back({now_, "arion", std::move(action), std::move(reason), std::move(inputs)});
 }
 
 void Journal::note_server(std::string action, const Layout& layout, int server,

@@ -27,12 +27,6 @@ bool is_split(const Measurement& run) {
   return run.substreams > 1;
 }
 
-MatrixXd columns_of(const MatrixXd& matrix, const std::vector<Index>& columns) {
-  MatrixXd chosen(matrix.rows(), std::ssize(columns));
-  for (Index i = 0; i < chosen.cols(); ++i) chosen.col(i) = matrix.col(columns[i]);
-  return chosen;
-}
-
 /// The chance of a statistic at least this large. A perfect fit makes it infinite.
 template <class Distribution>
 double upper_tail(const Distribution& distribution, double statistic) {
@@ -65,10 +59,10 @@ VectorXd fit_non_negative(const MatrixXd& terms) {
     for (Index i = 0; i < terms.cols(); ++i) {
       if ((subset >> i & 1) != 0) columns.push_back(i);
     }
-    const VectorXd solved = columns_of(terms, columns).colPivHouseholderQr().solve(ones);
+    const VectorXd solved = MatrixXd(terms(Eigen::all, columns)).colPivHouseholderQr().solve(ones);
     if (!solved.allFinite() || solved.minCoeff() < 0) continue;
     VectorXd x = VectorXd::Zero(terms.cols());
-    for (Index i = 0; i < solved.size(); ++i) x[columns[i]] = solved[i];
+    x(columns) = solved;
     if ((terms * x - ones).norm() < (terms * best - ones).norm() - 1e-9) best = x;
   }
   return best;
@@ -135,7 +129,7 @@ RegressionFit fit_regression(std::span<const Measurement> runs) {
   }
   varied.push_back(3);
 
-  const MatrixXd x = columns_of(variables, varied);
+  const MatrixXd x = variables(Eigen::all, varied);
   if (x.cols() == 1) throw std::invalid_argument("the runs must vary streams, size or replication");
   if (n <= x.cols()) throw std::invalid_argument("there must be more runs than coefficients");
   const auto decomposition = x.colPivHouseholderQr();

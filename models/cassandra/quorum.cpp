@@ -12,34 +12,18 @@ int majority(int copies) {
 }  // namespace
 
 Quorum::Quorum(Consistency level, std::span<const int> copies, std::size_t local) {
+  using enum Consistency;
   const int total = std::reduce(copies.begin(), copies.end());
-  switch (level) {
-    case Consistency::any:
-    case Consistency::one:
-      missing_ = 1;
-      break;
-    case Consistency::two:
-      missing_ = 2;
-      break;
-    case Consistency::three:
-      missing_ = 3;
-      break;
-    case Consistency::quorum:
-      missing_ = majority(total);
-      break;
-    case Consistency::all:
-      missing_ = total;
-      break;
-    case Consistency::local_one:
-    case Consistency::local_quorum:
-      missing_ = level == Consistency::local_one ? 1 : majority(copies[local]);
-      missing_in_.resize(copies.size());
-      missing_in_[local] = missing_;
-      break;
-    case Consistency::each_quorum:
-      for (const int count : copies) missing_in_.push_back(count == 0 ? 0 : majority(count));
-      missing_ = std::reduce(missing_in_.begin(), missing_in_.end());
-      break;
+  missing_ = level == two ? 2 : level == three ? 3 : 1;
+  if (level == quorum) missing_ = majority(total);
+  if (level == local_quorum) missing_ = majority(copies[local]);
+  if (level == all) missing_ = total;
+  if (level == local_one || level == local_quorum) {
+    missing_in_.resize(copies.size());
+    missing_in_[local] = missing_;
+  } else if (level == each_quorum) {
+    for (const int count : copies) missing_in_.push_back(count == 0 ? 0 : majority(count));
+    missing_ = std::reduce(missing_in_.begin(), missing_in_.end());
   }
 }
 

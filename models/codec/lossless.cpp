@@ -1,6 +1,6 @@
-#include "spillway/models/codec/lossless.hpp"
-
 #include <stdexcept>
+
+#include "spillway/models/codec/registry.hpp"
 
 #define ZLIB_CONST
 #include <fmt/core.h>
@@ -66,6 +66,7 @@ class Snappy : public Kernel {
   }
 };
 
+/// Level 6, the default of java.util.zip: the paper's "Zip".
 class Zlib : public Kernel {
  public:
   Zlib() { require(deflateInit(&deflater_, 6) == Z_OK && inflateInit(&inflater_) == Z_OK); }
@@ -106,6 +107,7 @@ class Zlib : public Kernel {
   z_stream inflater_{};
 };
 
+/// Level 3, the library's default.
 class Zstd : public Kernel {
  public:
   [[nodiscard]] std::string library() const override {
@@ -137,17 +139,11 @@ class Zstd : public Kernel {
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_lz4() {
-  return std::make_unique<Lz4>();
-}
-std::unique_ptr<Kernel> make_snappy() {
-  return std::make_unique<Snappy>();
-}
-std::unique_ptr<Kernel> make_zlib() {
-  return std::make_unique<Zlib>();
-}
-std::unique_ptr<Kernel> make_zstd() {
-  return std::make_unique<Zstd>();
+NamedFactories lossless_kernels() {
+  return {{"lz4", [] { return std::make_unique<Lz4>(); }},
+          {"snappy", [] { return std::make_unique<Snappy>(); }},
+          {"zlib", [] { return std::make_unique<Zlib>(); }},
+          {"zstd", [] { return std::make_unique<Zstd>(); }}};
 }
 
 }  // namespace spillway::codec

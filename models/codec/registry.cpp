@@ -7,26 +7,19 @@
 #include <fmt/format.h>
 
 #include "spillway/models/codec/jpeg.hpp"
-#include "spillway/models/codec/lossless.hpp"
 #include "spillway/models/core/problem.hpp"
 
 namespace spillway::codec {
 namespace {
 
-struct Entry {
-  std::string name;
-  KernelFactory make;
-};
-
-std::vector<Entry>& entries() {
-  static std::vector<Entry> all = {
-      {"lz4", make_lz4}, {"snappy", make_snappy}, {"zlib", make_zlib}, {"zstd", make_zstd}};
+NamedFactories& entries() {
+  static NamedFactories all = lossless_kernels();
   return all;
 }
 
 std::vector<std::string> entry_names() {
   std::vector<std::string> names;
-  for (const Entry& entry : entries()) names.push_back(entry.name);
+  for (const auto& [name, factory] : entries()) names.push_back(name);
   return names;
 }
 
@@ -36,13 +29,13 @@ void add_kernel(const std::string& name, KernelFactory factory) {
   if (!fault_in_name(name)) {
     throw std::invalid_argument(fmt::format("there is a codec \"{}\" already", name));
   }
-  entries().push_back({name, std::move(factory)});
+  entries().emplace_back(name, std::move(factory));
 }
 
 std::unique_ptr<Kernel> make_kernel(const std::string& name) {
   if (const auto quality = jpeg_quality(name)) return make_jpeg(*quality);
-  const auto entry = std::ranges::find(entries(), name, &Entry::name);
-  auto kernel = entry == entries().end() ? nullptr : entry->make();
+  const auto entry = std::ranges::find(entries(), name, &NamedFactories::value_type::first);
+  auto kernel = entry == entries().end() ? nullptr : entry->second();
   if (!kernel) throw std::runtime_error(fmt::format("codec \"{}\" has no kernel", name));
   return kernel;
 }

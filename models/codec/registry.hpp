@@ -11,6 +11,11 @@
 
 namespace spillway::codec {
 
+using NamedFactories = std::vector<std::pair<std::string, KernelFactory>>;
+
+/// The built-in ones.
+[[nodiscard]] NamedFactories lossless_kernels();
+
 /// Throws std::invalid_argument if the name is taken.
 void add_kernel(const std::string& name, KernelFactory factory);
 

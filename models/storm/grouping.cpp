@@ -22,9 +22,9 @@ std::uint64_t hash_code(std::uint64_t key) {
   return scramble(key + 1);
 }
 
-class Fixed : public Grouper {
+class Broadcast final : public Grouper {
  public:
-  explicit Fixed(Tasks tasks) : tasks_(std::move(tasks)) {}
+  explicit Broadcast(Tasks tasks) : tasks_(std::move(tasks)) {}
   std::span<const std::size_t> choose(std::uint64_t /*key*/, Seconds /*now*/) override {
     return tasks_;
   }
@@ -33,80 +33,49 @@ class Fixed : public Grouper {
   Tasks tasks_;
 };
 
-class OneTask : public Grouper {
+template <class Pick>
+class OneTask final : public Grouper {
  public:
-  std::span<const std::size_t> choose(std::uint64_t key, Seconds now) final {
-    chosen_ = pick(key, now);
+  explicit OneTask(Pick pick) : pick_(std::move(pick)) {}
+  std::span<const std::size_t> choose(std::uint64_t key, Seconds now) override {
+    chosen_ = pick_(key, now);
     return {&chosen_, 1};
   }
 
  private:
-  virtual std::size_t pick(std::uint64_t key, Seconds now) = 0;
-
+  Pick pick_;
   std::size_t chosen_ = 0;
 };
 
-class Fields : public OneTask {
- public:
-  explicit Fields(std::size_t count) : count_(count) {}
-
- private:
-  std::size_t pick(std::uint64_t key, Seconds /*now*/) override { return hash_code(key) % count_; }
-
-  std::size_t count_;
-};
-
-class Uniform : public OneTask {
- public:
-  Uniform(std::size_t count, RandomStream random) : count_(count), random_(random) {}
-
- private:
-  std::size_t pick(std::uint64_t /*key*/, Seconds /*now*/) override {
-    return random_.below(count_);
-  }
-
-  std::size_t count_;
-  RandomStream random_;
-};
+/// Sends each tuple to the task that `pick(key, now)` gives.
+template <class Pick>
+std::unique_ptr<Grouper> one_task(Pick pick) {
+  return std::make_unique<OneTask<Pick>>(std::move(pick));
+}
 
 /// PartialKeyGrouping: of a key's two tasks, the one that this sender has used less.
-class PartialKey : public OneTask {
- public:
-  explicit PartialKey(std::size_t count) : sent_(count) {}
-
- private:
-  std::size_t pick(std::uint64_t key, Seconds /*now*/) override {
-    const std::size_t count = sent_.size();
+auto less_used_of_two(std::size_t count) {
+  return [count, sent = std::vector<std::uint64_t>(count)](std::uint64_t key, Seconds) mutable {
     const std::size_t first = hash_code(key) % count;
     const std::size_t second = (first + 1 + hash_code(hash_code(key)) % (count - 1)) % count;
-    const std::size_t task = sent_[second] < sent_[first] ? second : first;
-    ++sent_[task];
+    const std::size_t task = sent[second] < sent[first] ? second : first;
+    ++sent[task];
     return task;
-  }
-
-  std::vector<std::uint64_t> sent_;
-};
+  };
+}
 
 /// Every task once a lap, in an order drawn anew for each lap.
-class Shuffle : public OneTask {
- public:
-  Shuffle(Tasks tasks, RandomStream random) : tasks_(std::move(tasks)), random_(random) {}
-
- private:
-  std::size_t pick(std::uint64_t /*key*/, Seconds /*now*/) override {
-    if (left_ == 0) left_ = tasks_.size();
-    const std::size_t drawn = random_.below(left_--);
-    std::swap(tasks_[drawn], tasks_[left_]);
-    return tasks_[left_];
-  }
-
-  Tasks tasks_;
-  RandomStream random_;
-  std::size_t left_ = 0;
-};
+auto in_laps(Tasks tasks, RandomStream random) {
+  return [tasks = std::move(tasks), random, left = std::size_t()](std::uint64_t, Seconds) mutable {
+    if (left == 0) left = tasks.size();
+    const std::size_t drawn = random.below(left--);
+    std::swap(tasks[drawn], tasks[left]);
+    return tasks[left];
+  };
+}
 
 /// LoadAwareShuffleGrouping, with the constants of Storm 2's source and defaults.yaml.
-class LoadAwareShuffle : public OneTask {
+class LoadAwareShuffle {
  public:
   LoadAwareShuffle(Targets targets, Scope widest, RandomStream random)
       : targets_(std::move(targets)),
@@ -116,14 +85,7 @@ class LoadAwareShuffle : public OneTask {
     enter(narrowest_);
   }
 
- private:
-  static constexpr int full_weight = 100;
-  static constexpr int penalty = 10;
-  static constexpr double tolerance = 0.05;
-  static constexpr double widen_above = 0.8;
-  static constexpr double narrow_below = 0.2;
-
-  std::size_t pick(std::uint64_t /*key*/, Seconds now) override {
+  std::size_t operator()(std::uint64_t /*key*/, Seconds now) {
     if (now >= next_refresh_) {
       refresh();
       next_refresh_ = now + seconds(1 + random_.fraction() / 2);
@@ -131,6 +93,13 @@ class LoadAwareShuffle : public OneTask {
     const auto ticket = static_cast<int>(random_.below(running_weights_.back()));
     return tasks_[std::ranges::upper_bound(running_weights_, ticket) - running_weights_.begin()];
   }
+
+ private:
+  static constexpr int full_weight = 100;
+  static constexpr int penalty = 10;
+  static constexpr double tolerance = 0.05;
+  static constexpr double widen_above = 0.8;
+  static constexpr double narrow_below = 0.2;
 
   void refresh() {
     const auto step = [&](int by) { return static_cast<Scope>(static_cast<int>(scope_) + by); };
@@ -174,8 +143,8 @@ class LoadAwareShuffle : public OneTask {
 };
 
 std::unique_ptr<Grouper> shuffle_within(Scope scope, Targets targets, RandomStream random) {
-  if (targets.load) return std::make_unique<LoadAwareShuffle>(std::move(targets), scope, random);
-  return std::make_unique<Shuffle>(within(scope, targets), random);
+  if (targets.load) return one_task(LoadAwareShuffle(std::move(targets), scope, random));
+  return one_task(in_laps(within(scope, targets), random));
 }
 
 }  // namespace
@@ -190,17 +159,17 @@ std::unique_ptr<Grouper> make_grouper(Grouping grouping, Targets targets, Random
       return shuffle_within(local ? Scope::worker : Scope::everything, std::move(targets), random);
     }
     case Grouping::fields:
-      return std::make_unique<Fields>(count);
+      return one_task([count](std::uint64_t key, Seconds) { return hash_code(key) % count; });
     case Grouping::partial_key:
-      return std::make_unique<PartialKey>(count);
+      return one_task(less_used_of_two(count));
     case Grouping::all:
-      return std::make_unique<Fixed>(within(Scope::everything, targets));
+      return std::make_unique<Broadcast>(within(Scope::everything, targets));
     case Grouping::none:
-      return std::make_unique<Uniform>(count, random);
+      return one_task([=](std::uint64_t, Seconds) mutable { return random.below(count); });
     case Grouping::global:
       break;
   }
-  return std::make_unique<Fixed>(Tasks{0});
+  return std::make_unique<Broadcast>(Tasks{0});
 }
 
 }  // namespace spillway::storm

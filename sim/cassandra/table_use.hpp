@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "spillway/models/cassandra/row_format.hpp"
-#include "spillway/models/codec/chunks.hpp"
+#include "spillway/models/codec/lookup.hpp"
 #include "spillway/sim/engine/slow_state.hpp"
 #include "spillway/sim/scenario/table.hpp"
 #include "spillway/sim/scenario/workload.hpp"
@@ -25,8 +25,8 @@ struct TableUse {
   };
 
   const TableSpec& spec;
-  codec::ChunkLookup stored;   ///< What the table's codec does to a row.
-  codec::ChunkLookup flushed;  ///< And the codec of flushes.
+  codec::Lookup stored;   ///< What the table's codec does to a row.
+  codec::Lookup flushed;  ///< And the codec of flushes.
   Counter& writes;
   Counter& reads;
 

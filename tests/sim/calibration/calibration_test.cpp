@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "spillway/models/codec/chunks.hpp"
+#include "spillway/models/codec/lookup.hpp"
 #include "spillway/models/codec/registry.hpp"
 #include "spillway/models/core/problem.hpp"
 #include "spillway/models/core/random.hpp"

@@ -1,4 +1,4 @@
-#include "spillway/models/codec/chunks.hpp"
+#include "spillway/models/codec/lookup.hpp"
 
 namespace spillway::codec {
 
@@ -16,6 +16,12 @@ std::vector<Encoding> in_chunks(const Profile& payload, std::string_view codec, 
     encodings[i] = {mean.size * share, mean.compress * share, mean.decompress * share};
   }
   return encodings;
+}
+
+const std::vector<Encoding>& Lookup::work_out(const Profile& payload) {
+  if (chunk_ == Bytes()) return payload.with(codec_);
+  return *owned_.emplace_back(
+      std::make_shared<std::vector<Encoding>>(in_chunks(payload, codec_, chunk_)));
 }
 
 }  // namespace spillway::codec
