@@ -21,7 +21,7 @@ struct Splitter {
   char separator;
   int line = 1;
 
-  /// Throws BadValue.
+  /// Less the empty cells at its end. Throws BadValue.
   void take_row(std::vector<std::string>& cells) {
     cells.clear();
     csv_parser parser{};
@@ -45,6 +45,7 @@ struct Splitter {
       throw BadValue("opens a quote that is never closed");
     if (cells.size() > limits::csv_columns)
       throw BadValue("has more columns than the limit of " + readable_count(limits::csv_columns));
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
   }
 
   static void add_cell(void* text, std::size_t size, void* row) {
@@ -86,7 +87,6 @@ Header as_header(Splitter row, const std::vector<std::string>& expected) {
   } catch (const BadValue&) {
     return {};  // A title need not be well formed.
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
   if (!cells.empty() && cells[0].starts_with('#')) cells[0] = trimmed(cells[0].substr(1));
   Header header{.after = row, .line = line};
   for (const std::string& cell : cells) {
@@ -158,7 +158,6 @@ void Csv::read_rows(std::string_view text, char separator, int line) {
     const int start = splitter.line;
     read_at({file_, start}, [&] {
       splitter.take_row(cells);
-      while (!cells.empty() && cells.back().empty()) cells.pop_back();
       const bool comment = !cells.empty() && (cells[0] == "#" || cells[0].starts_with("# "));
       if (!cells.empty() && !comment) add_row(cells, start);
     });

@@ -9,9 +9,7 @@ namespace spillway {
 
 Series read_series(const std::filesystem::path& file, const std::string& name,
                    double (*parse_value)(std::string_view)) {
-  std::vector<std::string> expected = TimeColumn::names();
-  expected.insert(expected.begin(), name);
-  const Csv csv = Csv::read(file, expected);
+  const Csv csv = Csv::read(file, TimeColumn::headings_with(name));
   const TimeColumn times(csv);
   if (!csv.find(name) && csv.columns().size() != 2)
     throw BadInput(csv.where_header(), lacks_column(csv, name));

@@ -1,6 +1,7 @@
 #include "spillway/io/csv/time_column.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -12,8 +13,11 @@
 namespace spillway {
 namespace {
 
+// CloudWatch's console heads its times "Label".
+constexpr std::array time_headings{"time", "time_s", "timestamp", "datetime", "date", "label"};
+
 std::size_t find_times(const Csv& csv) {
-  for (const std::string& name : TimeColumn::names()) {
+  for (const char* name : time_headings) {
     if (const auto column = csv.find(name)) return *column;
   }
   throw BadInput(csv.where_header(), lacks_column(csv, "time"));
@@ -35,10 +39,9 @@ DateOrder date_order_in(const Csv& csv, std::size_t column) {
 
 }  // namespace
 
-const std::vector<std::string>& TimeColumn::names() {
-  // CloudWatch's console heads its times "Label".
-  static const std::vector<std::string> all{"time",     "time_s", "timestamp",
-                                            "datetime", "date",   "label"};
+std::vector<std::string> TimeColumn::headings_with(const std::string& values) {
+  std::vector<std::string> all{values};
+  all.insert(all.end(), time_headings.begin(), time_headings.end());
   return all;
 }
 

@@ -10,8 +10,8 @@ namespace spillway {
 /// The times of a table's rows.
 class TimeColumn {
  public:
-  /// The headings that it may have.
-  static const std::vector<std::string>& names();
+  /// The heading of a column of values, and then those that this one may have.
+  [[nodiscard]] static std::vector<std::string> headings_with(const std::string& values);
 
   /// Throws BadInput if there is no such column, or with each time that cannot be read.
   explicit TimeColumn(const Csv& csv);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "spillway/io/csv/time_column.hpp"
 #include "spillway/io/csv/trace_export.hpp"
@@ -13,7 +14,7 @@ namespace {
 struct TableLayout {
   std::vector<std::vector<std::string>> names;
   std::vector<std::size_t> columns;
-  std::vector<std::size_t> series_of_row;  ///< Empty if each series has a column of its own.
+  std::vector<std::vector<std::size_t>> rows;  ///< One list serves all, if each has its own column.
 };
 
 /// As in Grafana's "series as rows": Series;Time;Value.
@@ -36,7 +37,8 @@ std::optional<TableLayout> series_as_rows(const Csv& csv, std::size_t times,
                      "is past the limit of " + readable_count(limits::csv_columns) + " series");
     }
     if (added) layout.names.push_back({std::string(entry->first)});
-    layout.series_of_row.push_back(entry->second);
+    layout.rows.resize(known.size());
+    layout.rows[entry->second].push_back(row);
   }
   layout.columns.assign(known.size(), *values);
   return layout;
@@ -51,33 +53,22 @@ TableLayout series_as_columns(const Csv& csv, std::size_t times) {
     layout.names.push_back({heading.written, heading.name});
     layout.columns.push_back(column);
   }
+  std::vector<std::size_t>& rows = layout.rows.emplace_back(csv.rows());
+  std::iota(rows.begin(), rows.end(), 0);
   return layout;
-}
-
-/// Each series' rows, oldest first.
-std::vector<std::vector<std::size_t>> rows_by_series(const Csv& csv, const TableLayout& layout,
-                                                     const TimeColumn& times) {
-  std::vector<std::vector<std::size_t>> rows(layout.series_of_row.empty() ? 1
-                                                                          : layout.names.size());
-  for (std::size_t row = 0; row < csv.rows(); ++row)
-    rows[layout.series_of_row.empty() ? 0 : layout.series_of_row[row]].push_back(row);
-  for (std::vector<std::size_t>& own : rows) {
-    if (times.falls(own)) std::ranges::reverse(own);
-  }
-  return rows;
 }
 
 }  // namespace
 
 TraceExport parse_trace_table(const std::string& text, const std::string& file,
                               const TraceOptions& options) {
-  std::vector<std::string> expected = TimeColumn::names();
-  expected.insert(expected.begin(), "rate");
-  const Csv csv(text, file, expected);
+  const Csv csv(text, file, TimeColumn::headings_with("rate"));
   const TimeColumn times(csv);
   std::optional<TableLayout> layout = series_as_rows(csv, times.column(), options);
   if (!layout) layout = series_as_columns(csv, times.column());
-  const auto rows = rows_by_series(csv, *layout, times);
+  for (std::vector<std::size_t>& rows : layout->rows) {
+    if (times.falls(rows)) std::ranges::reverse(rows);
+  }
 
   TraceExport exported{.where = csv.where_header(),
                        .may_be_counts = csv.columns()[times.column()].name == "label"};
@@ -88,7 +79,7 @@ TraceExport parse_trace_table(const std::string& text, const std::string& file,
   std::vector<Problem> problems;
   for (const std::size_t series : chosen) {
     const std::size_t column = layout->columns[series];
-    const std::vector<std::size_t>& own = rows[layout->series_of_row.empty() ? 0 : series];
+    const std::vector<std::size_t>& own = layout->rows[layout->rows.size() == 1 ? 0 : series];
     auto& samples = exported.series.emplace_back();
     for (std::size_t i = 0; i < own.size() && problems.size() < 20; ++i) {
       const std::size_t row = own[i];

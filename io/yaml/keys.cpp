@@ -91,6 +91,7 @@ void Keys::read_key(detail::Declaration& declared, const std::function<void(Fiel
     node = &with_unit;
   }
   if (node == nullptr && declared.shape.required) return missing_.push_back(name);
+  if (node == nullptr && declared.resolved_only_if_given) return;
 
   Field field(field_.reading(), node, field_.path_of(name));
   field.attempt([&] { read(field); });

@@ -54,6 +54,7 @@ struct Declaration {
 
   Shape shape;
   std::vector<Alias> aliases;
+  bool resolved_only_if_given = false;
 };
 
 }  // namespace detail
@@ -129,6 +130,11 @@ class Key {
   /// Words for the reference, when the default depends on something else or the variable is empty.
   Key& by_default(std::string words) {
     declared_.shape.default_text = std::move(words);
+    return *this;
+  }
+  /// Keeps its default out of the resolved document, as with an empty optional.
+  Key& resolved_only_if_given() {
+    declared_.resolved_only_if_given = true;
     return *this;
   }
 

@@ -59,46 +59,36 @@ void declare_arion(Keys& keys, ArionSpec& arion) {
   keys.optional(
       "policy", arion.policy,
       "`paper` is Arion as published. `fixed` leaves the streams and spares to `--controller`.",
-      one_of<Policy>(
-          {{"paper", Policy::paper}, {"adaptive", Policy::adaptive}, {"fixed", Policy::fixed}}));
-  std::optional<arion::Model> model;
-  keys.optional("model", model, "The ring's capacity, from `spillway arion train`.",
+      one_of_enum<Policy>(std::array{"paper", "adaptive", "fixed"}));
+  keys.optional("model", arion.model, "The ring's capacity, from `spillway arion train`.",
                 model_for(arion.policy))
       .by_default("one trained on this ring; with `costs: arion-testbed`, the paper's");
-  arion.model = model.value_or(arion::Model());
-  arion.own_model = !model;
+  arion.own_model = !keys.given("model");
 
   keys.optional("split", arion.split, "Whether it may split streams.");
-  std::optional<std::string> spares;
-  keys.optional("spares", spares, "The group of idle hosts.", host_group);
-  arion.spares = spares.value_or("");
-  arion.redirect = spares.has_value();
+  keys.optional("spares", arion.spares, "The group of idle hosts.", host_group);
+  arion.redirect = keys.given("spares");
   keys.optional("redirect", arion.redirect, "Whether it may move streams to the spares.")
       .by_default("true if there are `spares`");
-  std::optional<int> spare_ring;
-  keys.optional("spare_ring", spare_ring,
+  keys.optional("spare_ring", arion.spare_ring,
                 "The hosts in each additional server. It keeps no more replicas than that.")
       .at_least(1)
-      .by_default("the replication factor");
-  arion.spare_ring = spare_ring.value_or(1);
-  arion.keeps_every_copy = !spare_ring;
-  std::optional<arion::Model> spare_model;
-  keys.optional("spare_model", spare_model, "The capacity of an additional server.",
+      .by_default("the replication factor")
+      .resolved_only_if_given();
+  arion.keeps_every_copy = !keys.given("spare_ring");
+  keys.optional("spare_model", arion.spare_model, "The capacity of an additional server.",
                 model_for(arion.policy))
       .by_default("one trained on such a server; with `costs: arion-testbed`, `model`");
-  arion.spare_model = spare_model.value_or(arion::Model());
-  arion.own_spare_model = !spare_model;
+  arion.own_spare_model = !keys.given("spare_model");
   keys.optional("startup", arion.startup, "How long an additional server takes to start.");
   keys.optional("release_after", arion.release_after,
                 "How long load must stay low before `adaptive` merges streams or frees a server.")
       .at_least(seconds(1));
-  std::optional<bool> declared;
-  keys.optional("rates", declared,
+  keys.optional("rates", arion.declared_rates,
                 "Whether it is told each stream's `rate`, as in the paper, or must measure it. A "
                 "bolt's rate is always measured.",
                 one_of<bool>({{"declared", true}, {"measured", false}}))
-      .by_default("`declared`");
-  arion.declared_rates = declared.value_or(true);
+      .resolved_only_if_given();
 }
 
 void check_arion(Reading& reading, Scenario& scenario) {

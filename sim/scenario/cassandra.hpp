@@ -57,7 +57,7 @@ struct CassandraCosts {
   Bytes memtable_row_overhead;
 };
 
-/// The Java driver that clients use. driver_keys.cpp explains each.
+/// The Java driver that clients use. cassandra_keys.cpp explains each.
 struct DriverSpec {
   int version = 4;
   Seconds timeout = seconds(2);

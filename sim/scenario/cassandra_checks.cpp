@@ -7,7 +7,6 @@
 #include "spillway/io/text/text.hpp"
 #include "spillway/models/cassandra/quorum.hpp"
 #include "spillway/sim/scenario/sections.hpp"
-#include "spillway/sim/scenario/table_keys.hpp"
 
 namespace spillway {
 namespace {
@@ -31,24 +30,19 @@ Hosts ring_hosts(Reading& reading, const Scenario& scenario) {
   return hosts;
 }
 
-/// The hosts among which each set of copies is placed: a datacenter's, or all under one name.
-std::map<std::string, int> count_hosts(const CassandraSpec& spec, const Hosts& hosts) {
-  const bool simple = spec.replication.strategy == cassandra::Strategy::simple;
-  std::map<std::string, int> counts;
-  for (const HostSpec& host : hosts) ++counts[simple ? "" : host.datacenter];
-  return counts;
-}
-
 /// Returns the copies in each datacenter.
 std::vector<int> check_replication(Reading& reading, const CassandraSpec& spec,
                                    const Hosts& hosts) {
   const std::string key = "cassandra.replication_factor";
   const cassandra::Replication& replication = spec.replication;
-  if (replication.strategy == cassandra::Strategy::simple && !replication.by_datacenter.empty()) {
+  const bool simple = replication.strategy == cassandra::Strategy::simple;
+  if (simple && !replication.by_datacenter.empty()) {
     reading.error(key, "must be one number with SimpleStrategy");
     return {};
   }
-  const std::map<std::string, int> counts = count_hosts(spec, hosts);
+  // The hosts among which each set of copies is placed: a datacenter's, or all under one name.
+  std::map<std::string, int> counts;
+  for (const HostSpec& host : hosts) ++counts[simple ? "" : host.datacenter];
   for (const auto& [datacenter, factor] : replication.by_datacenter) {
     if (counts.contains(datacenter)) continue;
     reading.error(fmt::format("{}.{}", key, datacenter),
@@ -119,7 +113,7 @@ void check_tokens(Reading& reading, const CassandraSpec& spec, const Hosts& host
 }  // namespace
 
 void check_cassandra(Reading& reading, Scenario& scenario) {
-  if (!scenario.cassandra || !reading.sound("cassandra.hosts")) return;
+  if (!reading.sound("cassandra.hosts")) return;
   const CassandraSpec& spec = *scenario.cassandra;
   const Hosts hosts = ring_hosts(reading, scenario);
   if (hosts.empty()) return;

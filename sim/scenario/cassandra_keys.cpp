@@ -1,7 +1,7 @@
+#include <algorithm>
 #include <regex>
 
 #include "spillway/sim/scenario/sections.hpp"
-#include "spillway/sim/scenario/table_keys.hpp"
 #include "spillway/sim/scenario/upgrade.hpp"
 
 namespace spillway {
@@ -99,16 +99,9 @@ void throttle(Field& field, Bandwidth& limit) {
 }
 
 void consistency_level(Field& field, Consistency& level) {
-  using enum Consistency;
-  one_of<Consistency>({{"ANY", any},
-                       {"ONE", one},
-                       {"TWO", two},
-                       {"THREE", three},
-                       {"QUORUM", quorum},
-                       {"ALL", all},
-                       {"LOCAL_ONE", local_one},
-                       {"LOCAL_QUORUM", local_quorum},
-                       {"EACH_QUORUM", each_quorum}})(field, level);
+  constexpr std::array levels{"ANY", "ONE",       "TWO",          "THREE",      "QUORUM",
+                              "ALL", "LOCAL_ONE", "LOCAL_QUORUM", "EACH_QUORUM"};
+  one_of_enum<Consistency>(levels)(field, level);
 }
 
 void replication_factor(Field& field, cassandra::Replication& replication) {
@@ -145,8 +138,7 @@ void declare_ring(Keys& keys, Spec& spec) {
       .must_be("other than ANY", [](Consistency level) { return level != Consistency::any; })
       .by_default("as `consistency`");
   keys.optional("routing", spec.routing, "How clients choose a coordinator in their datacenter.",
-                one_of<Spec::Routing>({{"token_aware", Spec::Routing::token_aware},
-                                       {"round_robin", Spec::Routing::round_robin}}));
+                one_of_enum<Spec::Routing>(std::array{"token_aware", "round_robin"}));
   keys.optional("coordinators", spec.coordinators,
                 "If not 0, clients take turns among only this many nodes of their datacenter, "
                 "whatever `routing` says.");
@@ -199,6 +191,21 @@ void declare_requests(Keys& keys, Spec& spec) {
       .by_default("as the JVM sets it, from the host's cores");
 }
 
+void declare_driver(Keys& keys, DriverSpec& driver) {
+  keys.optional("version", driver.version, "The major version of the Java driver.")
+      .between(2, 4)
+      .by_default("2 for Cassandra 2, 3 for Cassandra 3, and 4 since");
+  driver.timeout = seconds(driver.version == 4 ? 2 : 12);
+  driver.idempotent = driver.version == 2;
+  keys.optional("timeout", driver.timeout,
+                "How long a client waits: for each attempt, or in version 4 for the whole request.")
+      .at_least(milliseconds(1))
+      .by_default("12s, or 2s in version 4");
+  keys.optional("idempotent", driver.idempotent,
+                "Whether a request that may have been carried out is tried on another node.")
+      .by_default("false, or true in version 2");
+}
+
 void declare_hints(Keys& keys, Spec& spec) {
   keys.optional("hinted_handoff_enabled", spec.hinted_handoff_enabled,
                 "Whether coordinators keep the writes that a replica misses.");
@@ -213,10 +220,9 @@ void declare_hints(Keys& keys, Spec& spec) {
 }
 
 void declare_storage(Keys& keys, Spec& spec) {
-  using enum Spec::CommitLogSync;
   keys.optional("commitlog_sync", spec.commitlog_sync,
                 "With `batch`, a write is acknowledged only once it is on disk.",
-                one_of<Spec::CommitLogSync>({{"periodic", periodic}, {"batch", batch}}));
+                one_of_enum<Spec::CommitLogSync>(std::array{"periodic", "batch"}));
   keys.optional("commitlog_sync_period", spec.commitlog_sync_period, "Between periodic syncs.")
       .at_least(milliseconds(1))
       .alias("commitlog_sync_period_in_ms", "ms");
@@ -261,7 +267,17 @@ void declare_cassandra(Keys& keys, CassandraSpec& cassandra) {
                              cassandra.version == Version::v5_0 ? "5" : ""));
   declare_ring(keys, cassandra);
   declare_requests(keys, cassandra);
-  declare_driver_and_operations(keys, cassandra);
+  cassandra.driver.version = std::clamp(cassandra.release.major, 2, 4);
+  keys.optional("driver", cassandra.driver, "The driver that all clients use.",
+                section(declare_driver));
+  keys.optional("max_mutation_size", cassandra.max_mutation_size, "A larger write is refused.")
+      .positive()
+      .alias("max_mutation_size_in_kb", "KiB");
+  keys.optional("startup_time", cassandra.startup_time,
+                "How long a node takes to start, when it is restarted or added.");
+  keys.optional("stream_throughput_outbound", cassandra.stream_throughput_outbound,
+                "The throttle on all that a node streams. Zero is no limit.")
+      .alias("stream_throughput_outbound_megabits_per_sec", "Mbps");
   declare_hints(keys, cassandra);
   declare_storage(keys, cassandra);
 }

@@ -1,10 +1,9 @@
-#include "spillway/sim/scenario/catalogue.hpp"
-
 #include <algorithm>
 
 #include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/yaml/keys.hpp"
+#include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
 
 namespace spillway {

@@ -56,18 +56,16 @@ void declare_controllers(Keys& keys, Scenario& scenario) {
   keys.optional("shedder", spec.shedder, "Drops messages at the sources to hold a latency.",
                 section(declare_shedder));
 
-  // Optional, so that they are no part of a resolved scenario that has no controller.
-  std::optional<Seconds> period;
-  keys.optional("period", period, "The time between readings. DIsCO's reports keep their own pace.")
+  // These two are no part of a resolved scenario that has no controller.
+  keys.optional("period", spec.period,
+                "The time between readings. DIsCO's reports keep their own pace.")
       .at_least(milliseconds(10))
-      .by_default("`1s`");
-  spec.period = period.value_or(spec.period);
-  std::optional<Seconds> delay;
-  keys.optional("delay", delay,
+      .resolved_only_if_given();
+  keys.optional("delay", spec.delay,
                 "How long a reading takes to reach a controller, and an order to take effect. "
                 "DIsCO's reports and orders cross the simulated network instead.")
-      .by_default("`100ms`");
-  spec.delay = delay.value_or(spec.delay);
+      .by_default("`100ms`")
+      .resolved_only_if_given();
 }
 
 void check_controllers(Reading& reading, Scenario& scenario) {

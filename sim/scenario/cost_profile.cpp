@@ -1,10 +1,8 @@
-#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/text/limits.hpp"
-#include "spillway/io/text/text.hpp"
 #include "spillway/io/yaml/forms.hpp"
 #include "spillway/sim/scenario/forms.hpp"
 #include "spillway/sim/scenario/loading.hpp"
@@ -24,11 +22,8 @@ constexpr std::string_view no_profile = "in no profile";
 /// A profile and those that it extends, laid over each other.
 class Layers {
  public:
-  Layers(const Field& field, const std::string& system, std::string variant)
-      : field_(field),
-        system_(system),
-        folder_(fs::path("platforms/costs") / system),
-        variant_(std::move(variant)) {}
+  Layers(const Field& field, std::string system, std::string variant)
+      : field_(field), system_(std::move(system)), variant_(std::move(variant)) {}
 
   /// `profile` is a name or a file, or holds the costs itself.
   void add(const Node& profile, int depth = 0) {
@@ -109,7 +104,7 @@ class Layers {
 
   const Field& field_;
   std::string system_;
-  fs::path folder_;
+  fs::path folder_ = "platforms/costs/" + system_;
   std::string variant_;
 };
 

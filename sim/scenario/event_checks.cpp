@@ -8,7 +8,6 @@
 
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
-#include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
 
 namespace spillway {
@@ -134,19 +133,11 @@ void check_worker(Reading& reading, const std::string& key, const Scenario& scen
                                  workers, event.hosts.empty() ? "" : " on these hosts"));
 }
 
-/// The hosts that `add` makes, of those groups and racks that are among `names`.
-std::vector<std::string> new_hosts_in(const Platform& new_hosts,
-                                      const std::vector<std::string>& names) {
-  std::vector<std::string> found;
-  for (const HostSpec* host : new_hosts.hosts_in(names)) found.push_back(host->name);
-  return found;
-}
-
 }  // namespace
 
 void check_events(Reading& reading, Scenario& scenario) {
   if (!reading.sound("events")) return;
-  Platform new_hosts;
+  Platform new_hosts;  // Those that `add` makes, for which their group and rack can stand too.
   for (const HostSpec& host : scenario.platform.hosts) {
     if (host.added) new_hosts.hosts.emplace_back(host).added = false;
   }
@@ -159,7 +150,8 @@ void check_events(Reading& reading, Scenario& scenario) {
   for (const std::size_t i : order) {
     Event& event = scenario.events[i];
     const std::string key = fmt::format("events[{}]", i);
-    std::vector<std::string> named = new_hosts_in(new_hosts, event.hosts);
+    std::vector<std::string> named;
+    for (const HostSpec* host : new_hosts.hosts_in(event.hosts)) named.push_back(host->name);
     if (event.is<event::Worker>()) {
       check_worker(reading, key + ".worker", scenario, event);
     } else if (!event.is_operation()) {

@@ -69,14 +69,14 @@ std::string Event::subject() const {
 void declare_event(Keys& keys, Event& event) {
   keys.required("at", event.at, "When it starts.");
   keys.optional("hosts", event.hosts, "The hosts that it strikes.", host_list)
-      .by_default("required without `worker`");
+      .by_default("required without `worker`")
+      .resolved_only_if_given();
   std::optional<int> worker;
   keys.optional(
           "worker", worker,
           "With `down`: only this Storm worker is killed. Workers count from 0, among those on "
           "`hosts` if that is given. Its supervisor restarts it once `for` has passed.")
       .between(0, limits::hosts);
-  if (!keys.given("hosts")) keys.field().resolved.erase("hosts");
   if (!keys.given("hosts") && !keys.given("worker")) keys.error("hosts", "is required");
   keys.optional("for", event.duration, "How long it lasts.").positive();
 

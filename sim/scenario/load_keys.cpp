@@ -87,12 +87,11 @@ void declare_pattern(Keys& keys, std::optional<RateSchedule>& rate) {
   std::optional<RateSchedule> bursts;
   std::optional<RateSchedule> cycle;
   TraceOptions options;
-  using enum TraceOptions::Unit;
   keys.optional("column", options.column, "Which series of `trace` to take, or `sum` for all.")
       .by_default("`rate`, or the only one");
   keys.optional("unit", options.unit,
                 "What a bare number of `trace` is: a rate, or a count until the next row.",
-                one_of<TraceOptions::Unit>({{"per_second", per_second}, {"per_row", per_row}}))
+                one_of_enum<TraceOptions::Unit>(std::array{"per_second", "per_row"}))
       .by_default("`per_second`");
   keys.optional(
       "trace", trace,
@@ -168,8 +167,7 @@ void declare_load(Keys& keys, Load& load) {
   keys.required("rate", load, "The messages offered to the whole spout, or to each client.",
                 offered_rate);
   keys.optional("arrivals", load.arrivals, "How messages are spaced.",
-                one_of<ArrivalPattern>({{"poisson", ArrivalPattern::poisson},
-                                        {"periodic", ArrivalPattern::periodic}}));
+                one_of_enum<ArrivalPattern>(std::array{"poisson", "periodic"}));
   keys.optional("keys", load.keys, "The keys that messages carry.", key_distribution)
       .by_default("all distinct for a spout; one partition for each client of a stream");
   keys.optional(

@@ -1,9 +1,10 @@
+#include <regex>
+
 #include <fmt/core.h>
 #include <glob.h>
 
 #include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/text/limits.hpp"
-#include "spillway/io/text/text.hpp"
 #include "spillway/sim/calibration/samples.hpp"
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/profile_file.hpp"
@@ -32,20 +33,13 @@ struct Glob {
   std::vector<fs::path> matches;
 };
 
-std::string escaped_for_glob(const std::string& path) {
-  std::string escaped;
-  for (const char letter : path) {
-    if (std::string_view("*?[]{}\\").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
-}
-
 void matching_files(Field& field, Glob& files) {
   field.describe(Shape::Kind::text, "a file, folder or glob");
   if (!field.given()) return;
   const fs::path folder = fs::absolute(field.node().where().file).parent_path();
-  files.pattern = (fs::path(escaped_for_glob(folder)) / field.text()).lexically_normal();
+  const fs::path escaped =
+      std::regex_replace(folder.string(), std::regex(R"([*?[\]{}\\])"), R"(\$&)");
+  files.pattern = (escaped / field.text()).lexically_normal();
   field.resolved = Node::scalar(files.pattern);
 
   glob_t found{};

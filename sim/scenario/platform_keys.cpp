@@ -5,7 +5,6 @@
 #include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
-#include "spillway/sim/scenario/catalogue.hpp"
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
@@ -81,12 +80,11 @@ void declare_group(Keys& keys, Group& group) {
   HostSpec& host = group.host;
   keys.required("count", group.count, "Hosts, named GROUP-0, GROUP-1 and so on.")
       .between(1, limits::hosts);
-  std::optional<std::string> type;
-  keys.optional("type", type,
+  keys.optional("type", host.type,
                 "An instance type from a catalogue, which gives `cores`, `memory`, `nic`, `disk` "
                 "and `price`.")
-      .not_empty();
-  host.type = type.value_or("");
+      .not_empty()
+      .resolved_only_if_given();
   keys.required("cores", host.cores, "Cores of each host.").between(1, 4096);
   keys.required("nic", host.nic, "The network card's speed, each way.").positive();
   if (Shape* described = keys.field().shape()) {

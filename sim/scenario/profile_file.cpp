@@ -1,9 +1,7 @@
 #include "spillway/sim/scenario/profile_file.hpp"
 
-#include <algorithm>
 #include <array>
 #include <ctime>
-#include <map>
 #include <utility>
 
 #include <fmt/chrono.h>
@@ -11,9 +9,7 @@
 
 #include "spillway/io/files/files.hpp"
 #include "spillway/io/files/output_folder.hpp"
-#include "spillway/io/text/text.hpp"
 #include "spillway/io/yaml/forms.hpp"
-#include "spillway/models/codec/registry.hpp"
 #include "spillway/sim/scenario/forms.hpp"
 
 namespace spillway {
@@ -138,9 +134,6 @@ Node codec_node(const std::string& name, const std::vector<Encoding>& encodings)
 }
 
 std::string profile_text(const ProfileFile& file) {
-  Node libraries = Node::list();
-  for (const std::string& each : file.bench.libraries)
-    libraries.items.push_back(Node::scalar(each));
   Node head = Node::map();
   head.set("version", Node::scalar("1"));
   head.set("kind", Node::scalar(std::string(codec::name_of(file.kind))));
@@ -148,7 +141,8 @@ std::string profile_text(const ProfileFile& file) {
   provenance.set("source", Node::scalar(file.source));
   provenance.set("date", Node::scalar(file.date));
   provenance.set("cpu", Node::scalar(file.bench.cpu));
-  provenance.set("libraries", libraries);
+  Node& libraries = provenance.set("libraries", Node::list());
+  for (const std::string& it : file.bench.libraries) libraries.items.push_back(Node::scalar(it));
   if (file.kind == SampleKind::images) {
     provenance.set("history", Node::scalar(history_words[static_cast<std::size_t>(file.history)]));
   }

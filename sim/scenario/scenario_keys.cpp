@@ -5,7 +5,6 @@
 #include "spillway/io/text/limits.hpp"
 #include "spillway/sim/scenario/loading.hpp"
 #include "spillway/sim/scenario/sections.hpp"
-#include "spillway/sim/scenario/table_keys.hpp"
 
 namespace spillway {
 namespace {

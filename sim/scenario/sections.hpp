@@ -25,13 +25,25 @@ void read_payload(Field& field, Payload& payload);
 void check_routes(Loading& loading);
 /// Replaces the name or file of a YAML platform with what it holds.
 void inline_platform(Node& platform);
+/// A group as it is written, with the keys that its `type` gives. The user's catalogue, if `own` is
+/// not empty, is searched before the shipped one. Throws BadValue if neither has the type, and
+/// BadInput if a catalogue is at fault.
+[[nodiscard]] Node with_instance_type(Node group, const std::filesystem::path& own);
 
 void declare_storm(Keys& keys, StormSpec& storm);
 void check_storm(Reading& reading, Scenario& scenario);
 
 void declare_cassandra(Keys& keys, CassandraSpec& cassandra);
-void declare_driver_and_operations(Keys& keys, CassandraSpec& cassandra);
 void check_cassandra(Reading& reading, Scenario& scenario);
+/// The keys of the default table, and `tables`.
+void declare_tables(Keys& keys, CassandraSpec& spec);
+/// The form of a stream's `table`.
+void table_name(Field& field, std::size_t& table);
+/// The form of a bolt's `writes`.
+void written_table(Field& field, BoltSpec& bolt);
+/// Refuses data that the `hosts` cannot hold `copies` times.
+void check_table_data(Reading& reading, const CassandraSpec& spec,
+                      const std::vector<HostSpec>& hosts, int copies);
 
 void declare_event(Keys& keys, Event& event);
 void check_events(Reading& reading, Scenario& scenario);

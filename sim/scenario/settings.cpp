@@ -17,10 +17,9 @@ const std::string flag = "--set";
 
 /// "a.b[0].c" and "a.b.0.c" both have the steps a, b, 0 and c.
 std::vector<std::string> steps_of(std::string_view key) {
-  std::string dotted;
-  for (const char letter : key) {
-    if (letter != ']') dotted += letter == '[' ? '.' : letter;
-  }
+  std::string dotted(key);
+  std::erase(dotted, ']');
+  std::ranges::replace(dotted, '[', '.');
   const auto steps = split(dotted, '.');
   return {steps.begin(), steps.end()};
 }

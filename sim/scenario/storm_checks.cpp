@@ -19,9 +19,9 @@ std::string key_of(const StormSpec& spec, std::size_t component) {
          spec.component(component).name;
 }
 
-void check_names(Reading& reading, const StormSpec& spec, const storm::Topology& topology) {
+void check_components(Reading& reading, const StormSpec& spec) {
   std::set<std::string> names;
-  for (std::size_t index = 0; index < topology.components.size(); ++index) {
+  for (std::size_t index = 0; index < spec.component_count(); ++index) {
     const ComponentSpec& component = spec.component(index);
     const std::string key = key_of(spec, index);
     if (!names.insert(component.name).second) reading.error(key, "a spout has this name already");
@@ -32,6 +32,12 @@ void check_names(Reading& reading, const StormSpec& spec, const storm::Topology&
       reading.error(
           key + ".streams.default",
           "set the default stream's `selectivity`, `payload` and `keys` on the component");
+    }
+    if (component.task_count() < component.parallelism) {
+      reading.error(
+          key + ".tasks",
+          fmt::format("must be at least `parallelism`, which is {}: an executor needs a task",
+                      component.parallelism));
     }
   }
 }
@@ -83,17 +89,6 @@ void check_bolts(Reading& reading, const Scenario& scenario, const storm::Topolo
     }
     if (bolt.join) check_join(reading, bolt, key);
     if (bolt.concurrency && !bolt.wait) reading.error(key + ".concurrency", "needs a `wait`");
-  }
-}
-
-void check_tasks(Reading& reading, const StormSpec& spec) {
-  for (std::size_t index = 0; index < spec.component_count(); ++index) {
-    const ComponentSpec& component = spec.component(index);
-    const std::string key = key_of(spec, index) + ".tasks";
-    if (component.task_count() >= component.parallelism || !reading.sound(key)) continue;
-    reading.error(key, fmt::format("must be at least `parallelism`, which is {}: an executor needs "
-                                   "a task",
-                                   component.parallelism));
   }
 }
 
@@ -178,8 +173,7 @@ void check_storm(Reading& reading, Scenario& scenario) {
     int& executors = topology.components[index].parallelism;
     executors = std::max(executors, spec.component(index).task_count());
   }
-  check_names(reading, spec, topology);
-  check_tasks(reading, spec);
+  check_components(reading, spec);
   check_kafka(reading, spec);
   check_slots(reading, scenario);
   check_bolts(reading, scenario, topology);

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "spillway/sim/scenario/sections.hpp"
-#include "spillway/sim/scenario/table_keys.hpp"
 #include "spillway/sim/scenario/upgrade.hpp"
 
 namespace spillway {

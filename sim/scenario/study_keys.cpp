@@ -19,11 +19,9 @@ void rebase_paths(Node& value) {
 std::vector<std::string> values_in(Node node) {
   rebase_paths(node);
   if (node.kind == Node::Kind::null) return {};
-  if (!node.is_list()) return {node.is_scalar() ? node.text : to_flow_yaml(node)};
   std::vector<std::string> values;
-  for (const Node& item : node.items) {
+  for (const Node& item : node.is_list() ? std::span(node.items) : std::span(&node, 1))
     values.push_back(item.is_scalar() ? item.text : to_flow_yaml(item));
-  }
   return values;
 }
 

@@ -1,4 +1,3 @@
-#include "spillway/sim/scenario/table_keys.hpp"
 
 #include <algorithm>
 
@@ -17,19 +16,13 @@ constexpr std::size_t most_tables = 100;
 /// A node keeps a record of each window.
 constexpr double most_windows = 5000;
 
-void strategy_name(Field& field, CompactionStrategy& strategy) {
-  using enum CompactionStrategy;
-  one_of<CompactionStrategy>(
-      {{"stcs", size_tiered}, {"lcs", leveled}, {"twcs", time_window}, {"ucs", unified}})(field,
-                                                                                          strategy);
-}
-
 /// `codec_key` differs between the default table and the others.
 void declare_table_options(Keys& keys, TableSpec& table, const std::string& codec_key,
                            cassandra::Release release) {
   cassandra::CompactionRules& rules = table.rules;
   keys.optional("compaction", rules.strategy,
-                "Size-tiered, leveled, time-window or unified compaction.", strategy_name);
+                "Size-tiered, leveled, time-window or unified compaction.",
+                one_of_enum<CompactionStrategy>(std::array{"stcs", "lcs", "twcs", "ucs"}));
   keys.optional("compaction_window", rules.window, "The length of a window, with `twcs`.")
       .at_least(seconds(60));
   keys.optional("ttl", rules.ttl, "The age at which rows expire.").positive().or_unlimited();

@@ -9,13 +9,11 @@ namespace {
 
 constexpr std::size_t most_uncertain_keys = 200;
 
-void read_ends(const Node& range, Uncertain& input) {
-  const ValueRange ends = parse_range(range.text);
-  input.low = ends.low;
-  input.high = ends.high;
-  input.unit = ends.unit;
-  if (input.low < 0) throw BadValue(in_quotes(range.text) + " goes below zero");
-  if (input.low > input.high) throw BadValue(in_quotes(range.text) + " runs backwards");
+Uncertain range_at(const Node& range, const Location& where) {
+  const auto [low, high, unit] = parse_range(range.text);
+  if (low < 0) throw BadValue(in_quotes(range.text) + " goes below zero");
+  if (low > high) throw BadValue(in_quotes(range.text) + " runs backwards");
+  return {.name = range.key, .unit = unit, .low = low, .high = high, .where = where};
 }
 
 std::string hint_for_missing(const Node& resolved, const std::string& key) {
@@ -60,13 +58,8 @@ void read_uncertain(Field& field, std::vector<Uncertain>& inputs) {
   if (field.node().items.size() > most_uncertain_keys)
     throw BadValue(fmt::format("has more keys than the limit of {}", most_uncertain_keys));
   for (const Node& range : by_key(field.node())) {
-    Uncertain input{.name = range.key, .where = range.where(field.path_of(range.key))};
-    try {
-      read_ends(range, input);
-      inputs.push_back(input);
-    } catch (const BadValue& fault) {
-      field.reading().error({input.where, fault.what()});
-    }
+    const Field item(field.reading(), &range, field.path_of(range.key));
+    item.attempt([&] { inputs.push_back(range_at(range, range.where(item.path()))); });
   }
   field.resolved = field.node();
 }
