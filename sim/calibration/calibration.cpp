@@ -65,35 +65,31 @@ struct Loaded {
   std::optional<bool> abnormal;  ///< The detector's decision on the original.
 };
 
-class RoundTrip {
- public:
-  /// One timed and checked trip. restored() then holds what came back.
+struct RoundTrip {
+  /// One timed and checked trip. `restored` then holds what came back.
   Encoding run(Kernel& kernel, const Sample& sample) {
-    packed_.resize(kernel.bound(sample));
-    restored_.bytes.assign(sample.bytes.size(), '\0');
-    restored_.width = sample.width;
-    restored_.height = sample.height;
+    packed.resize(kernel.bound(sample));
+    restored.bytes.assign(sample.bytes.size(), '\0');
+    restored.width = sample.width;
+    restored.height = sample.height;
 
     std::size_t size = 0;
     std::size_t restored_size = 0;
-    const Seconds compress = cpu_time_of([&] { size = kernel.compress(sample, packed_); });
-    if (size == 0 || size > packed_.size()) throw std::runtime_error("it gave an impossible size");
+    const Seconds compress = cpu_time_of([&] { size = kernel.compress(sample, packed); });
+    if (size == 0 || size > packed.size()) throw std::runtime_error("it gave an impossible size");
     const Seconds decompress = cpu_time_of([&] {
-      restored_size = kernel.decompress({packed_.data(), size}, restored_.bytes);
+      restored_size = kernel.decompress({packed.data(), size}, restored.bytes);
     });
     if (restored_size != sample.bytes.size() ||
-        (!kernel.lossy() && restored_.bytes != sample.bytes)) {
+        (!kernel.lossy() && restored.bytes != sample.bytes)) {
       throw std::runtime_error("the round trip did not give back the sample");
     }
     return {
         .size = Bytes(static_cast<double>(size)), .compress = compress, .decompress = decompress};
   }
 
-  [[nodiscard]] const Sample& restored() const { return restored_; }
-
- private:
-  std::string packed_;
-  Sample restored_;
+  std::string packed;
+  Sample restored;
 };
 
 class Calibration {
@@ -101,19 +97,19 @@ class Calibration {
   explicit Calibration(const SampleSet& samples)
       : samples_(samples), kernels_(kernels_for(samples.kind)) {}
 
-  /// Measures the next group of samples, and returns how many are done in all.
-  std::size_t measure_group() {
-    const std::size_t first = done_;
-    const std::vector<Loaded> group = load_group();
-    for (int pass = 0; pass < passes; ++pass) {
-      for (const NamedKernel& codec : kernels_) {
-        for (std::size_t i = 0; i < group.size(); ++i) measure(codec, group[i], first + i);
+  Profile run(const std::function<void(std::size_t)>& progress = {}) {
+    while (done_ < samples_.entries.size()) {
+      const std::size_t first = done_;
+      const std::vector<Loaded> group = load_group();
+      for (int pass = 0; pass < passes; ++pass) {
+        for (const NamedKernel& codec : kernels_) {
+          for (std::size_t i = 0; i < group.size(); ++i) measure(codec, group[i], first + i);
+        }
       }
+      if (progress) progress(done_);
     }
-    return done_;
+    return profile_;
   }
-
-  [[nodiscard]] const Profile& profile() const { return profile_; }
 
  private:
   std::vector<Loaded> load_group() {
@@ -147,7 +143,7 @@ class Calibration {
     }
     if (codec.kernel->lossy() && loaded.abnormal) {
       trial.verdict =
-          verdict(*loaded.abnormal, samples_.detector.abnormal(loaded.entry->id, trip_.restored()));
+          verdict(*loaded.abnormal, samples_.detector.abnormal(loaded.entry->id, trip_.restored));
     }
     encodings.push_back(trial);
   }
@@ -181,15 +177,6 @@ SampleSet chunks_of(const SampleSet& samples) {
   return chunks;
 }
 
-Profile measure_all(const SampleSet& samples, const std::function<void(std::size_t)>& progress) {
-  Calibration calibration(samples);
-  for (std::size_t done = 0; done < samples.entries.size();) {
-    done = calibration.measure_group();
-    if (progress) progress(done);
-  }
-  return calibration.profile();
-}
-
 std::string cpu_name() {
   std::ifstream description("/proc/cpuinfo");
   for (std::string line; std::getline(description, line);) {
@@ -213,9 +200,9 @@ Bench this_bench(SampleKind kind) {
 }
 
 Profile calibrate(const SampleSet& samples, const std::function<void(std::size_t)>& progress) {
-  Profile profile = measure_all(samples, progress);
+  Profile profile = Calibration(samples).run(progress);
   if (samples.kind != SampleKind::images && !samples.entries.empty()) {
-    profile.chunks = measure_all(chunks_of(samples), {}).encodings;
+    profile.chunks = Calibration(chunks_of(samples)).run().encodings;
   }
   return profile;
 }

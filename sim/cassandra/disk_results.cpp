@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "spillway/sim/cassandra/forecast.hpp"
-
 namespace spillway::cassandra {
 namespace {
 

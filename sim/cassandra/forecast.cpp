@@ -1,11 +1,10 @@
-#include "spillway/sim/cassandra/forecast.hpp"
-
 #include <algorithm>
 #include <array>
 #include <set>
 
 #include "spillway/models/cassandra/slow_model.hpp"
 #include "spillway/sim/cassandra/cluster.hpp"
+#include "spillway/sim/cassandra/disk_results.hpp"
 
 namespace spillway::cassandra {
 namespace {

@@ -54,6 +54,18 @@ static void declare(Fields& fields, TableResults& table) {
       "The SSTables that a replica looks in at the end, if a stream reads the table.");
 }
 
+void declare(Fields& fields, OperationResults& operation) {
+  fields.add("action", operation.action, "`restart`, `add` or `remove`.");
+  fields.add("host", operation.host, "The node's host.");
+  fields.add("from_s", operation.from, "When its turn came.");
+  fields.add("to_s", operation.to, "When it was done. Null if that had not happened.");
+  fields.add_if_any("streaming_from_s", operation.streaming_from, "When streaming began.");
+  fields.add("to_stream_bytes", operation.to_stream, "The data that had to move.");
+  fields.add("streamed_bytes", operation.streamed, "The data that has moved.");
+  fields.add("hints_owed", operation.hints_owed,
+             "For a restart, the hints that were pending when the node was stopped.");
+}
+
 static void declare(Fields& fields, DiskUse& use) {
   fields.add("within_s", use.within, "A time after the end of the run.");
   fields.add("disk_fraction", use.share,

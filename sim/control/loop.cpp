@@ -26,13 +26,10 @@ void count_into(AddedResults& activity, const Orders& orders) {
 
 }  // namespace
 
-Loop::Loop(Engine& engine, const Scenario& scenario, Log log)
-    : engine_(engine), calendar_(engine.calendar()), scenario_(scenario), log_(std::move(log)) {}
-
 void Loop::add(std::string name, std::shared_ptr<Controller> controller) {
   if (!controller) throw std::runtime_error(fmt::format("\"{}\" made no controller", name));
-  activity_.push_back({name});
-  members_.push_back({std::move(name), std::move(controller)});
+  activity_.push_back({std::move(name)});
+  controllers_.push_back(std::move(controller));
 }
 
 void Loop::start() {
@@ -41,7 +38,7 @@ void Loop::start() {
 
 void Loop::start_reading() {
   calendar_.every(scenario_.control.period, [this] {
-    engine_.slow_state().catch_up();
+    run_.engine.slow_state().catch_up();
     Observation seen;
     for (Port* port : ports_) port->read(seen);
     post(std::move(seen));
@@ -55,13 +52,13 @@ void Loop::post(Observation seen) {
 
 void Loop::deliver(Observation seen) {
   seen.time = calendar_.now();
-  for (const Member& member : members_) {
-    Orders orders = consult(member, seen);
-    count_into(activity_[&member - members_.data()], orders);
+  for (std::size_t place = 0; place < controllers_.size(); ++place) {
+    Orders orders = consult(place, seen);
+    count_into(activity_[place], orders);
     for (Decision& decision : orders.decisions) {
       decision.time = seen.time;
-      if (decision.controller.empty()) decision.controller = member.name;
-      log_(decision);
+      if (decision.controller.empty()) decision.controller = activity_[place].name;
+      run_.decisions.push_back(decision);
     }
     dispatch(std::move(orders), delay());
   }
@@ -81,17 +78,17 @@ Setup Loop::setup() const {
   return known;
 }
 
-Orders Loop::consult(const Member& member, const Observation& seen) {
+Orders Loop::consult(std::size_t place, const Observation& seen) {
   const char* fault = "";
   try {
-    Orders orders = member.controller->step(seen);
+    Orders orders = controllers_[place]->step(seen);
     fault = "it gave a bad order: ";
     if (!changes_nothing(orders)) check_orders(orders, setup());
     return orders;
   } catch (const std::exception& error) {
     const std::string cause =
-        fmt::format("controller {} failed at {}: {}{}", in_quotes(member.name), readable(seen.time),
-                    fault, error.what());
+        fmt::format("controller {} failed at {}: {}{}", in_quotes(activity_[place].name),
+                    readable(seen.time), fault, error.what());
     stop();
     throw std::runtime_error(cause);
   }

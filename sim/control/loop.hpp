@@ -1,14 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "spillway/models/control/controller.hpp"
 #include "spillway/sim/control/results.hpp"
-#include "spillway/sim/engine/engine.hpp"
-#include "spillway/sim/scenario/scenario.hpp"
+#include "spillway/sim/subsystem/subsystem.hpp"
 
 namespace spillway::control {
 
@@ -30,9 +28,7 @@ class Port {
 /// decisions. It runs on the calendar, so a skip passes none of its steps.
 class Loop {
  public:
-  using Log = std::function<void(const Decision&)>;
-
-  Loop(Engine& engine, const Scenario& scenario, Log log);
+  explicit Loop(const Wiring& run) : run_(run) {}
 
   void add(Port& port) { ports_.push_back(&port); }
   /// Controllers step in the order added, so the later of two orders for one thing stands.
@@ -48,25 +44,19 @@ class Loop {
   /// What each controller has done, in the order added.
   [[nodiscard]] const std::vector<AddedResults>& activity() const { return activity_; }
   /// Ends the controllers.
-  void stop() { members_.clear(); }
+  void stop() { controllers_.clear(); }
 
  private:
-  struct Member {
-    std::string name;
-    std::shared_ptr<Controller> controller;
-  };
-
   [[nodiscard]] Seconds delay() const;
   [[nodiscard]] Setup setup() const;
-  [[nodiscard]] Orders consult(const Member& member, const Observation& seen);
+  [[nodiscard]] Orders consult(std::size_t place, const Observation& seen);
   void dispatch(Orders orders, Seconds delay);
 
-  Engine& engine_;
-  Clock& calendar_;
-  const Scenario& scenario_;
-  Log log_;
+  const Wiring& run_;
+  Clock& calendar_ = run_.engine.calendar();
+  const Scenario& scenario_ = run_.scenario;
   std::vector<Port*> ports_;
-  std::vector<Member> members_;
+  std::vector<std::shared_ptr<Controller>> controllers_;
   std::vector<AddedResults> activity_;
 };
 

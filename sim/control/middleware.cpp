@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "spillway/sim/control/rows_at_risk.hpp"
-
 namespace spillway::control {
 namespace {
 
@@ -49,17 +47,6 @@ StreamReport report_on(const streams::Writer& writer, const BoltSpec& bolt,
 }
 
 }  // namespace
-
-Middleware::Middleware(Engine& engine, Loop& loop, const Scenario& scenario,
-                       cassandra::Subsystem& store)
-    : engine_(engine),
-      calendar_(engine.calendar()),
-      loop_(loop),
-      store_(store),
-      scenario_(scenario),
-      spares_(spillway::spare_servers(scenario)),
-      startup_(scenario.arion ? scenario.arion->startup : Seconds()),
-      sinks_{{0, &store.sink()}} {}
 
 void Middleware::govern(std::deque<streams::Stream>& clients, std::vector<Placement> placed) {
   placements_ = std::move(placed);
@@ -112,7 +99,7 @@ streams::Writer& Middleware::writer_of(storm::Cluster& cluster, std::size_t comp
 void Middleware::describe(Setup& setup) const {
   for (const Governed& stream : streams_) setup.streams.push_back(stream.name);
   setup.placements = placements_;
-  setup.spare_servers = spare_servers();
+  setup.spare_servers = static_cast<int>(spares_.size());
 }
 
 void Middleware::read(Observation& seen) {
@@ -146,7 +133,7 @@ void Middleware::obey(const Orders& orders) {
     totals_.redirects += route.server != ordered.server;
     ordered = route;
     if (route.server != 0 && started_at_.try_emplace(route.server, calendar_.now()).second) {
-      calendar_.after(startup_, [this] { reroute(); });
+      calendar_.after(scenario_.arion->startup, [this] { reroute(); });
     }
   }
   reroute();
@@ -174,13 +161,13 @@ void Middleware::reroute() {
 }
 
 bool Middleware::is_ready(int server) const {
-  return server == 0 || calendar_.now() + instant >= started_at_.at(server) + startup_;
+  return server == 0 ||
+         calendar_.now() + instant >= started_at_.at(server) + scenario_.arion->startup;
 }
 
 Sink& Middleware::sink_of(int server) {
   Sink*& sink = sinks_[server];
-  if (sink != nullptr) return *sink;
-  sink = &store_.add_store(engine_.hosts(spares_[server - 1]));
+  if (sink == nullptr) sink = &store_.add_store(engine_.hosts(spares_[server - 1]));
   return *sink;
 }
 
@@ -201,7 +188,7 @@ std::span<const ColumnOf<Middleware>> Middleware::columns() {
 ArionResults Middleware::results() const {
   ArionResults totals = totals_;
   for (const auto& [server, start] : started_at_) totals.server_time += calendar_.now() - start;
-  count_rows_at_risk(store_, scenario_, totals);
+  count_rows_at_risk(totals);
   return totals;
 }
 

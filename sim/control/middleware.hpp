@@ -18,7 +18,8 @@ namespace spillway::control {
 /// splits streams, and starts and stops the additional servers that they are sent to.
 class Middleware final : public Port {
  public:
-  Middleware(Engine& engine, Loop& loop, const Scenario& scenario, cassandra::Subsystem& store);
+  Middleware(const Wiring& run, Loop& loop, cassandra::Subsystem& store)
+      : engine_(run.engine), loop_(loop), store_(store), scenario_(run.scenario) {}
 
   /// `placed` is of those that write.
   void govern(std::deque<streams::Stream>& clients, std::vector<Placement> placed);
@@ -32,7 +33,6 @@ class Middleware final : public Port {
   [[nodiscard]] static std::span<const ColumnOf<Middleware>> columns();
   [[nodiscard]] std::vector<Probe> probes() { return probes_of(*this, columns()); }
   [[nodiscard]] ArionResults results() const;
-  [[nodiscard]] int spare_servers() const { return static_cast<int>(spares_.size()); }
 
  private:
   struct Governed {
@@ -51,21 +51,22 @@ class Middleware final : public Port {
   void reroute();
   [[nodiscard]] bool is_ready(int server) const;
   [[nodiscard]] Sink& sink_of(int server);
+  /// Those that additional servers keep at fewer replicas than the ring, or have lost.
+  void count_rows_at_risk(ArionResults& results) const;
 
   Engine& engine_;
-  Clock& calendar_;
+  Clock& calendar_ = engine_.calendar();
   Loop& loop_;
   cassandra::Subsystem& store_;
   const Scenario& scenario_;
-  std::vector<std::vector<std::string>> spares_;  ///< The hosts of each additional server.
-  Seconds startup_;
+  std::vector<std::vector<std::string>> spares_ = spare_servers(scenario_);
 
   std::vector<Governed> streams_;
   std::vector<Placement> placements_;
   std::vector<const streams::Stream*> scheduled_;
   std::deque<streams::Writer> writers_;
   std::vector<std::vector<streams::Writer*>> writers_by_component_;
-  std::map<int, Sink*> sinks_;
+  std::map<int, Sink*> sinks_{{0, &store_.sink()}};
   std::map<int, Seconds> started_at_;  ///< Of the additional servers that are running.
   ArionResults totals_;
 };

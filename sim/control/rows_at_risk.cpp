@@ -1,7 +1,7 @@
-#include "spillway/sim/control/rows_at_risk.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "spillway/sim/control/middleware.hpp"
 
 namespace spillway::control {
 namespace {
@@ -31,14 +31,13 @@ double share_lost(const cassandra::Cluster& cluster, const Scenario& scenario) {
 
 }  // namespace
 
-void count_rows_at_risk(cassandra::Subsystem& stores, const Scenario& scenario,
-                        ArionResults& results) {
-  for (std::size_t server = 1; server < stores.stores().size(); ++server) {
-    const auto& [cluster, driver] = stores.stores()[server];
+void Middleware::count_rows_at_risk(ArionResults& results) const {
+  for (std::size_t server = 1; server < store_.stores().size(); ++server) {
+    const auto& [cluster, driver] = store_.stores()[server];
     const double rows = driver.acknowledged_writes();
-    results.rows_lost += std::llround(rows * share_lost(cluster, scenario));
+    results.rows_lost += std::llround(rows * share_lost(cluster, scenario_));
     const auto copies = static_cast<int>(cluster.ring().copies());
-    if (rows < 1 || copies >= scenario.copies_of_a_row()) continue;
+    if (rows < 1 || copies >= scenario_.copies_of_a_row()) continue;
     results.rows_at_fewer_replicas += std::llround(rows);
     results.fewest_replicas = std::min(copies, results.fewest_replicas.value_or(copies));
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <utility>
 
 #include "spillway/models/arion/policies.hpp"
 #include "spillway/models/control/registry.hpp"
@@ -14,12 +13,12 @@
 namespace spillway::control {
 namespace {
 
-std::unique_ptr<Controller> make_arion(const Scenario& scenario, int spare_servers) {
+std::unique_ptr<Controller> make_arion(const Scenario& scenario) {
   const ArionSpec& spec = *scenario.arion;
   const int replicas = scenario.copies_of_a_row();
   arion::Settings settings{.home = {spec.model, replicas, placements(scenario)},
                            .spare = {spec.spare_model, std::min(replicas, spec.spare_ring)},
-                           .idle_servers = spare_servers,
+                           .idle_servers = static_cast<int>(spare_servers(scenario).size()),
                            .split = spec.split,
                            .release_after = spec.release_after,
                            .confirm_by_limits = spec.own_model && spec.spare_model.limits,
@@ -60,11 +59,7 @@ rivals::Rebalancing rebalancing_in(const Scenario& scenario) {
 
 }  // namespace
 
-Subsystem::Subsystem(Wiring& run)
-    : run_(run),
-      scenario_(run.scenario),
-      loop_(run.engine, scenario_,
-            [&run](const Decision& made) { run.decisions.push_back(made); }) {
+Subsystem::Subsystem(Wiring& run) : run_(run), scenario_(run.scenario), loop_(run) {
   if (auto* topology = run.find<storm::Subsystem>()) storm_ = &topology->cluster();
   for (const AddedController& each : added_controllers()) added_.push_back(each.name);
   add_ports();
@@ -79,7 +74,7 @@ void Subsystem::add_ports() {
   }
   auto* const store = run_.find<cassandra::Subsystem>();
   if (store != nullptr && (scenario_.arion || !added_.empty())) {
-    loop_.add(middleware_.emplace(run_.engine, loop_, scenario_, *store));
+    loop_.add(middleware_.emplace(run_, loop_, *store));
     middleware_->govern(run_.find<streams::Subsystem>()->clients(), placements(scenario_));
     if (storm_ != nullptr) middleware_->govern(*storm_);
   }
@@ -94,7 +89,7 @@ void Subsystem::add_controllers() {
     loop_.add("disco", disco_);
   }
   if (middleware_ && scenario_.arion && scenario_.arion->policy != ArionSpec::Policy::fixed) {
-    loop_.add("arion", make_arion(scenario_, middleware_->spare_servers()));
+    loop_.add("arion", make_arion(scenario_));
   }
   const ControlSpec& spec = scenario_.control;
   if (spec.scaler)

@@ -61,13 +61,6 @@ class Surveyor {
   [[nodiscard]] int copies() const { return copies_; }
 
   [[nodiscard]] Times times_for(Bytes size) const {
-    Times times = times_of_sample(size);
-    times.ring = times.ring / ring_over_sample_;
-    return times;
-  }
-
- private:
-  [[nodiscard]] Times times_of_sample(Bytes size) const {
     const auto nodes = static_cast<int>(bare_.cassandra->hosts.size());
     // A row that is refused for its size says nothing of the others.
     const Payload row = payload_of_size(std::min(size, bare_.cassandra->max_mutation_size * 0.9));
@@ -78,19 +71,19 @@ class Surveyor {
 
     const Seconds host = time_of(with_clients(spread, client_.cores), unlimited);
     if (host > times.ring * same_rate) times.client_host = host;
-    if (!survey_.one_row) return times;
-
-    times.partition = time_of(with_ideal_client({.payload = row}), unlimited);
+    if (survey_.one_row) times.partition = time_of(with_ideal_client({.payload = row}), unlimited);
     // If a row's replicas carry no more than their part of the ring's rate, the nodes are the
     // limit, and it matters which rows share one.
     const Seconds node = times.ring * nodes / copies_;
-    if (nodes > copies_ && times.partition * same_rate * same_rate > node) {
+    if (survey_.one_row && nodes > copies_ && times.partition * same_rate * same_rate > node) {
       times.node = std::min(node, times.partition);
       times.ring = {};
     }
+    times.ring = times.ring / ring_over_sample_;
     return times;
   }
 
+ private:
   /// Keeps some of each kind of node in each rack, and enough for every replica.
   void sample_nodes() {
     CassandraSpec& store = *bare_.cassandra;

@@ -1,9 +1,8 @@
 #include "spillway/sim/run/simulate.hpp"
 
 #include <atomic>
-#include <memory>
 
-#include <sys/mman.h>
+#include <boost/interprocess/anonymous_shared_memory.hpp>
 
 #include "spillway/io/process/child_process.hpp"
 #include "spillway/sim/run/own_models.hpp"
@@ -18,17 +17,11 @@ struct Watch {
   std::atomic<bool> go_on = true;
 };
 
-std::shared_ptr<Watch> new_watch() {
-  void* memory =
-      mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  return {new (memory) Watch, [](Watch* watch) { munmap(watch, sizeof(Watch)); }};
-}
-
 }  // namespace
 
 RunResult simulate(const Scenario& scenario, const Progress& progress) {
-  const std::shared_ptr<Watch> watch = new_watch();
+  const auto shared = boost::interprocess::anonymous_shared_memory(sizeof(Watch));
+  auto* const watch = new (shared.get_address()) Watch;
   const Progress tell_parent = [&](Seconds reached) {
     watch->reached = reached.value();
     return watch->go_on.load();
