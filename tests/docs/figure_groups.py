@@ -72,11 +72,12 @@ def accuracy(output: str) -> str:
 
 def speed(output: str) -> str:
     rows = markdown_rows(output)
-    case, *figures = rows[0]
-    first = "; ".join(f"{name}: {rows[0][name]}" for name in figures if rows[0][name])
+    figures = {name: value for name, value, *_ in (row.values() for row in rows)}
+    writes = figures["Replicated writes a second, under `exact`"]
+    headline = f"Message by message, Spillway simulates {writes} replicated writes a second."
     cpu = re.findall(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     where = f"On {cpu[0] if cpu else 'an unnamed processor'}."
-    return f"{rows[0][case]} ({first}).\n\n{as_markdown(rows, rows[0])}\n\n{where}"
+    return f"{headline}\n\n{as_markdown(rows, rows[0])}\n\n{where}"
 
 
 def plans(output: str) -> str:
