@@ -1,13 +1,12 @@
 #include <algorithm>
-#include <memory>
 #include <optional>
-#include <sstream>
 
 #include <fmt/format.h>
 
 #include "command.hpp"
 #include "spillway/io/json/fields.hpp"
 #include "spillway/io/text/columns.hpp"
+#include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/arion/predictor.hpp"
 #include "spillway/models/arion/unplaced.hpp"
@@ -28,19 +27,16 @@ struct ArionPredictArguments {
   bool json = false;
 };
 
-struct AdaptiveVerdict {
-  bool overloaded = false;
-  arion::Utilization used;
-};
+struct AdaptiveVerdict : arion::Utilization {};
 
 struct OverloadVerdicts {
   arion::Prediction paper;
   std::optional<AdaptiveVerdict> adaptive;
 };
 
-void declare(Fields& fields, AdaptiveVerdict& verdict) {
-  arion::Utilization& used = verdict.used;
-  fields.add("overloaded", verdict.overloaded, "Whether the streams exceed a limit.");
+void declare(Fields& fields, AdaptiveVerdict& used) {
+  bool overloaded = used.highest() > 1;
+  fields.add("overloaded", overloaded, "Whether the streams exceed a limit.");
   fields.add("stream_utilization", used.stream, "Of the busiest client's limit.", Unit::fraction);
   fields.add("partition_utilization", used.partition, "Of the busiest row's limit.",
              Unit::fraction);
@@ -61,14 +57,13 @@ template <class Value>
 std::vector<Value> read_list(const std::string& flag, const std::string& list,
                              const std::string& unit, std::vector<Problem>& problems) {
   std::vector<Value> values;
-  std::istringstream items(list + ",");
-  for (std::string item; std::getline(items, item, ',');) {
+  for (const std::string_view item : split(list, ',')) {
     Value& value = values.emplace_back();
     try {
       // Otherwise "45,000" would pass for two streams.
       if (item.starts_with("00"))
         throw BadValue("commas separate streams; write 45000, not 45,000");
-      value = parse_positive<Value>(item, unit);
+      value = parse_positive<Value>(std::string(item), unit);
     } catch (const BadValue& fault) {
       problems.push_back({{.key = flag}, fault.what()});
     }
@@ -136,9 +131,9 @@ Exit predict(const ArionPredictArguments& options) {
                 {"paper", verdict(prediction.overloaded), prediction.reason()}};
   if (model.limits) {
     const arion::Utilization used = arion::use_of_unplaced({model, replication}, demands);
-    verdicts.adaptive = {used.highest() > 1, used};
+    verdicts.adaptive = {used};
     rows.push_back(
-        {"adaptive", verdict(verdicts.adaptive->overloaded),
+        {"adaptive", verdict(used.highest() > 1),
          fmt::format("they need {} limit{}", used.readable_highest(),
                      model.hosts ? ", or less, in nine placements of their rows in ten" : "")});
   }
@@ -147,21 +142,20 @@ Exit predict(const ArionPredictArguments& options) {
 }
 
 const Registration arion_predict_command([](Command& root) {
-  const auto options = std::make_shared<ArionPredictArguments>();
-  constexpr auto required = Command::Need::required;
+  static ArionPredictArguments options;
   root.subcommand("arion", "Train and try Arion's capacity model")
       .subcommand("predict", "Say whether some streams would overload the ring",
                   "spillway arion predict ingest --rates 6000,1000,30000 --size 100B")
-      .option("SCENARIO", options->scenario, "The ring and clients (default: the paper's)")
-      .option("--rates RATES", options->rates, "Each stream's messages a second: A,B,C", required)
-      .option("--size SIZES", options->sizes, "The size of a message, or one for each stream",
+      .option("SCENARIO", options.scenario, "The ring and clients (default: the paper's)")
+      .option("--rates RATES", options.rates, "Each stream's messages a second: A,B,C", required)
+      .option("--size SIZES", options.sizes, "The size of a message, or one for each stream",
               required)
-      .option("--replication", options->replication,
+      .option("--replication", options.replication,
               "The replication factor (default: the scenario's)")
-      .option("--model FILE", options->model,
+      .option("--model FILE", options.model,
               "A trained model, in place of the paper's coefficients")
-      .flag("--json", options->json, "Print JSON instead of a table")
-      .action([options] { return predict(*options); });
+      .flag("--json", options.json, "Print JSON instead of a table")
+      .action([] { return predict(options); });
 });
 
 }  // namespace

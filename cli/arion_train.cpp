@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include <fmt/format.h>
 
 #include "command.hpp"
-#include "spillway/analysis/studies/arion/training_report.hpp"
+#include "spillway/analysis/studies/arion/train.hpp"
 #include "spillway/io/text/columns.hpp"
 #include "spillway/sim/scenario/arion_model_file.hpp"
 #include "spillway/sim/scenario/load.hpp"
@@ -47,20 +46,21 @@ std::vector<std::string> residual_row(const std::string& model, std::vector<ario
       fmt::format("{} × {}, RF {}", worst.streams, readable(worst.size), worst.replication_factor)};
 }
 
-void print_table(const arion::TrainingReport& report) {
+void print_table(const arion::Training& training) {
   TextRows terms{{"Eq. 1", "Coefficient", "Standard error", "p-value"}};
-  for (const auto& [name, term] : report.coefficients) {
+  for (const auto& [name, term] : training.coefficients()) {
     terms.push_back({name, fmt::format("{:.3f}", term.value),
                      term.standard_error ? fmt::format("{:.3f}", *term.standard_error) : "-",
                      term.p_value ? fmt::format("{:.1e}", *term.p_value) : "-"});
   }
-  const TextRows residuals{{"Residuals (log)", "Typical", "Worst", "At"},
-                           residual_row("Eq. 1", report.runs, &arion::FittedRun::residual),
-                           residual_row(report.hosts ? "Six limits" : "Three limits", report.runs,
-                                        &arion::FittedRun::limits_residual)};
+  const TextRows residuals{
+      {"Residuals (log)", "Typical", "Worst", "At"},
+      residual_row("Eq. 1", training.fitted_runs(), &arion::FittedRun::residual),
+      residual_row(training.hosts ? "Six limits" : "Three limits", training.fitted_runs(),
+                   &arion::FittedRun::limits_residual)};
   fmt::print("{}\nR² is {:.3f} (p {:.1e}), and σ is {:.2f} ({}).\n\n{}\n", in_columns(terms),
-             report.r_squared, report.p_value, report.sigma.value,
-             report.sigma.measured ? "measured" : "the paper's", in_columns(residuals));
+             training.fit.r_squared, training.fit.p_value, training.fit.regression.sigma,
+             training.fit.sigma_measured ? "measured" : "the paper's", in_columns(residuals));
 }
 
 Exit train(const ArionTrainArguments& options) {
@@ -81,28 +81,28 @@ Exit train(const ArionTrainArguments& options) {
   write_arion_model(options.out, training.model(), trained_on);
 
   if (options.json) {
-    fmt::print("{}", to_json(report_on(training)));
+    fmt::print("{}", to_json(training));
   } else {
-    print_table(report_on(training));
+    print_table(training);
     fmt::print("Wrote {}, from {}.\n", options.out, trained_on);
   }
   return Exit::done;
 }
 
 const Registration arion_train_command([](Command& root) {
-  const auto options = std::make_shared<ArionTrainArguments>();
+  static ArionTrainArguments options;
   root.subcommand("arion", "Train and try Arion's capacity model")
       .subcommand("train", "Find a ring's highest loss-free rates, and fit a model to them",
                   "spillway arion train arion/testbed --out model.yaml")
-      .option("SCENARIO", options->scenario, "The ring and clients to simulate")
-      .option("--from FILE", options->from,
+      .option("SCENARIO", options.scenario, "The ring and clients to simulate")
+      .option("--from FILE", options.from,
               "Your own runs: a CSV of streams, size, replication, rate")
-      .option("--out FILE", options->out, "The model to write", Command::Need::required)
-      .option("--set KEY=VALUE", options->settings, "Change a key of the scenario: KEY=VALUE")
-      .flag("--quick", options->quick, "Send a few thousand messages a run, in place of 50,000")
-      .jobs(options->jobs)
-      .flag("--json", options->json, "Print JSON, with every run's residuals, instead of a table")
-      .action([options] { return train(*options); });
+      .option("--out FILE", options.out, "The model to write", required)
+      .option("--set KEY=VALUE", options.settings, "Change a key of the scenario: KEY=VALUE")
+      .flag("--quick", options.quick, "Send a few thousand messages a run, in place of 50,000")
+      .jobs(options.jobs)
+      .flag("--json", options.json, "Print JSON, with every run's residuals, instead of a table")
+      .action([] { return train(options); });
 });
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include <memory>
 
 #include <fmt/format.h>
 
@@ -51,20 +50,11 @@ void declare(Fields& fields, CalibrateResult& result) {
   fields.add("codecs", result.codecs, "The means of each codec.");
 }
 
-void print_json(const ProfileFile& file, const CalibrateArguments& options) {
-  CalibrateResult result{options.out, file.profile.raw().size()};
-  for (const std::string& name : codec::names_in_order(file.profile)) {
-    result.codecs.emplace_back(name, CodecMeans{codec::summarize(file.profile.with(name))});
-  }
-  fmt::print("{}", to_json(result));
-}
-
-void print_profile(const ProfileFile& file, const CalibrateArguments& options) {
+std::string table_of(const ProfileFile& file, const CalibrateResult& result) {
   const Bytes raw = codec::summarize(file.profile.raw()).size;
   TextRows rows = {{"Codec", "Mean size", "Ratio", "Compress", "Decompress"}};
   if (file.history != codec::History::none) rows[0].emplace_back("Accuracy");
-  for (const std::string& name : codec::names_in_order(file.profile)) {
-    const codec::Summary mean = codec::summarize(file.profile.with(name));
+  for (const auto& [name, mean] : result.codecs) {
     auto& row = rows.emplace_back();
     row = {name, readable(mean.size), fmt::format("{:.2f}", raw / mean.size)};
     if (name != "none") row.insert(row.end(), {readable(mean.compress), readable(mean.decompress)});
@@ -72,7 +62,7 @@ void print_profile(const ProfileFile& file, const CalibrateArguments& options) {
       row.push_back(fmt::format("{:.1f}%", 100 * mean.detections.accuracy()));
     }
   }
-  fmt::print("{}\nWrote {}: {}.\n", in_columns(rows), options.out, file.origin);
+  return fmt::format("{}\nWrote {}: {}.\n", in_columns(rows), result.profile, file.origin);
 }
 
 ProfileFile measure(const CalibrateArguments& options) {
@@ -96,23 +86,24 @@ Exit calibrate(const CalibrateArguments& options) {
   if (file.kind == codec::SampleKind::images && file.history == codec::History::none) {
     tell("warning: the detector needs two frames or more, so accuracy is not measured");
   }
-  (options.json ? print_json : print_profile)(file, options);
+  CalibrateResult result{options.out, file.profile.raw().size()};
+  for (const std::string& name : codec::names_in_order(file.profile))
+    result.codecs.emplace_back(name, CodecMeans{codec::summarize(file.profile.with(name))});
+  fmt::print("{}", options.json ? to_json(result) : table_of(file, result));
   return Exit::done;
 }
 
 const Registration calibrate_command([](Command& root) {
-  const auto options = std::make_shared<CalibrateArguments>();
-  constexpr auto required = Command::Need::required;
+  static CalibrateArguments options;
   root.subcommand("calibrate", "Measure the codecs on your own payloads",
                   "spillway calibrate pages/ --kind documents --out pages.yaml")
-      .option("PATH", options->paths, "Files, or folders of them", required)
-      .option("--kind KIND", options->kind, "What a sample is: images, documents or lines",
-              required)
-      .option("--out FILE", options->out, "The profile to write", required)
-      .option("--source WORDS", options->source,
+      .option("PATH", options.paths, "Files, or folders of them", required)
+      .option("--kind KIND", options.kind, "What a sample is: images, documents or lines", required)
+      .option("--out FILE", options.out, "The profile to write", required)
+      .option("--source WORDS", options.source,
               "What the samples are, for the profile's provenance")
-      .flag("--json", options->json, "Print JSON instead of a table")
-      .action([options] { return calibrate(*options); });
+      .flag("--json", options.json, "Print JSON instead of a table")
+      .action([] { return calibrate(options); });
 });
 
 }  // namespace

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <memory>
 
 #include <fmt/core.h>
 
@@ -8,7 +7,17 @@
 #include "spillway/sim/scenario/load.hpp"
 #include "standard_streams.hpp"
 
-namespace spillway::cli {
+namespace spillway {
+
+static void declare(Fields& fields, Problem& problem) {
+  fields.add("file", problem.where.file, "The file, if there is one.");
+  fields.add("line", problem.where.line, "The line, or 0.");
+  fields.add("column", problem.where.column, "The column, or 0.");
+  fields.add("key", problem.where.key, "The dotted key, if there is one.");
+  fields.add("cause", problem.cause, "What is wrong.");
+}
+
+namespace cli {
 namespace {
 
 struct CheckArguments {
@@ -18,23 +27,10 @@ struct CheckArguments {
   bool json = false;
 };
 
-struct Finding {
-  Problem problem;
-};
-
-void declare(Fields& fields, Finding& finding) {
-  auto& [where, cause] = finding.problem;
-  fields.add("file", where.file, "The file, if there is one.");
-  fields.add("line", where.line, "The line, or 0.");
-  fields.add("column", where.column, "The column, or 0.");
-  fields.add("key", where.key, "The dotted key, if there is one.");
-  fields.add("cause", cause, "What is wrong.");
-}
-
 struct CheckResult {
   bool valid = false;
-  std::vector<Finding> errors;
-  std::vector<Finding> warnings;
+  std::vector<Problem> errors;
+  std::vector<Problem> warnings;
 };
 
 void declare(Fields& fields, CheckResult& result) {
@@ -42,13 +38,6 @@ void declare(Fields& fields, CheckResult& result) {
   fields.add("valid", result.valid, "Whether the scenario can be run.");
   fields.add("errors", result.errors, "What stops it from running.");
   fields.add("warnings", result.warnings, "What looks wrong, but does not stop it.");
-}
-
-void print_verdict(const std::vector<Problem>& errors, const std::vector<Problem>& warnings) {
-  CheckResult result{errors.empty()};
-  for (const Problem& error : errors) result.errors.push_back({error});
-  for (const Problem& warning : warnings) result.warnings.push_back({warning});
-  fmt::print("{}", to_json(result));
 }
 
 void print_outline(const Scenario& scenario) {
@@ -67,7 +56,7 @@ Exit check(const CheckArguments& arguments) {
     const LoadedScenario loaded = load_scenario(arguments.scenario, arguments.settings);
     for (const Problem& warning : loaded.scenario.warnings) tell("warning: " + warning.text());
     if (arguments.json) {
-      print_verdict({}, loaded.scenario.warnings);
+      fmt::print("{}", to_json(CheckResult{true, {}, loaded.scenario.warnings}));
     } else if (arguments.resolved) {
       fmt::print("{}", to_yaml(loaded.resolved));
     } else {
@@ -75,22 +64,22 @@ Exit check(const CheckArguments& arguments) {
     }
     return Exit::done;
   } catch (const BadInput& faults) {
-    if (arguments.json) print_verdict(faults.problems(), {});
+    if (arguments.json) fmt::print("{}", to_json(CheckResult{false, faults.problems()}));
     throw;
   }
 }
 
 const Registration check_command([](Command& root) {
-  const auto arguments = std::make_shared<CheckArguments>();
+  static CheckArguments arguments;
   root.subcommand("check", "Find all that is wrong with a scenario, without running it",
                   "spillway check prod.yaml --set storm.workers=4")
-      .option("SCENARIO", arguments->scenario, "A file, or the name of a shipped scenario",
-              Command::Need::required)
-      .option("--set KEY=VALUE", arguments->settings, "Change a key: KEY=VALUE")
-      .flag("--resolved", arguments->resolved, "Print the scenario with every default written out")
-      .flag("--json", arguments->json, "Print the errors and warnings as one JSON document")
-      .action([=] { return check(*arguments); });
+      .option("SCENARIO", arguments.scenario, "A file, or the name of a shipped scenario", required)
+      .option("--set KEY=VALUE", arguments.settings, "Change a key: KEY=VALUE")
+      .flag("--resolved", arguments.resolved, "Print the scenario with every default written out")
+      .flag("--json", arguments.json, "Print the errors and warnings as one JSON document")
+      .action([] { return check(arguments); });
 });
 
 }  // namespace
-}  // namespace spillway::cli
+}  // namespace cli
+}  // namespace spillway

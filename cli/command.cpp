@@ -23,26 +23,21 @@ std::vector<void (*)(Command&)>& registered() {
   return commands;
 }
 
-/// Call before adding subcommands: they inherit the fall-through, so that each accepts the option.
-void add_plugin_option(CLI::App& app) {
-  const auto load = [](const std::vector<std::string>& libraries) {
-    for (const std::string& library : libraries) plugin::load(library);
+/// Call before adding subcommands: they inherit the fall-through, so that each accepts these.
+void add_common_options(CLI::App& app) {
+  const auto add_repeatable = [&](const char* name, const char* kind, auto take, const char* help) {
+    const auto take_each = [=](const std::vector<std::string>& values) {
+      for (const std::string& value : values) take(value);
+    };
+    app.add_option_function<std::vector<std::string>>(name, take_each, help)
+        ->type_name(kind)
+        ->allow_extra_args(false);
   };
   app.fallthrough();
-  app.add_option_function<std::vector<std::string>>(
-         "--plugin", load, "A shared library of codecs, policies or controllers, for any command")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-}
-
-void add_controller_options(CLI::App& app) {
-  const auto attach = [](const std::vector<std::string>& commands) {
-    for (const std::string& command : commands) control::attach_outside(command);
-  };
-  app.add_option_function<std::vector<std::string>>(
-         "--controller", attach, "A shell command that steers each run, over JSON lines")
-      ->type_name("COMMAND")
-      ->allow_extra_args(false);
+  add_repeatable("--plugin", "FILE", plugin::load,
+                 "A shared library of codecs, policies or controllers, for any command");
+  add_repeatable("--controller", "COMMAND", control::attach_outside,
+                 "A shell command that steers each run, over JSON lines");
   app.add_option_function<std::string>("--controller-timeout", control::set_outside_timeout,
                                        "The real time that it may take over an answer (20s)")
       ->type_name("TIME");
@@ -162,8 +157,7 @@ Exit run_command_line(int count, char** words) {
   CLI::App app("Simulates a Storm cluster that feeds a Cassandra ring.", "spillway");
   app.set_version_flag("--version", fmt::format("spillway {}", version()));
   app.failure_message(explain);
-  add_plugin_option(app);
-  add_controller_options(app);
+  add_common_options(app);
   Exit status = Exit::done;
   Command root(app, status);
   for (const auto add_to : registered()) add_to(root);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -61,6 +60,8 @@ class Command {
   Exit* status_;
 };
 
+inline constexpr auto required = Command::Need::required;
+
 /// Each command's file holds one of these, which adds it to the program.
 struct Registration {
   explicit Registration(void (*add_to)(Command& root));
@@ -68,5 +69,8 @@ struct Registration {
 
 /// Runs the command that the arguments name, and turns any failure into a message and a status.
 [[nodiscard]] Exit run_command_line(int count, char** words);
+
+/// spillway(1), in roff.
+[[nodiscard]] std::string man_page(const std::vector<Outline>& commands);
 
 }  // namespace spillway::cli

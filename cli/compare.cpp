@@ -1,4 +1,3 @@
-#include <memory>
 
 #include <fmt/core.h>
 
@@ -29,14 +28,13 @@ Exit compare(const CompareArguments& given) {
 }
 
 const Registration compare_command([](Command& root) {
-  const auto given = std::make_shared<CompareArguments>();
+  static CompareArguments given;
   root.subcommand("compare", "Set stored runs side by side",
                   "spillway compare before after --out both")
-      .option("DIR", given->folders, "Two or more folders, each from `run --out`",
-              Command::Need::required)
-      .option("--out DIR", given->out, "Write a report with the runs overlaid to this folder")
-      .flag("--json", given->json, "Print the keys and results that differ as one JSON document")
-      .action([given] { return compare(*given); });
+      .option("DIR", given.folders, "Two or more folders, each from `run --out`", required)
+      .option("--out DIR", given.out, "Write a report with the runs overlaid to this folder")
+      .flag("--json", given.json, "Print the keys and results that differ as one JSON document")
+      .action([] { return compare(given); });
 });
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include <memory>
 #include <set>
 
 #include <fmt/format.h>
@@ -89,15 +88,15 @@ std::string words_for(const std::vector<Outline>& commands) {
 }
 
 const Registration completion_command([](Command& root) {
-  const auto shell = std::make_shared<std::string>();
+  static std::string shell;
   root.subcommand("completion", "Print a script that completes commands, flags, names and keys",
                   "source <(spillway completion bash)")
-      .option("SHELL", *shell, "bash or zsh", Command::Need::required)
-      .action([shell, root] {
-        if (*shell != "bash" && *shell != "zsh")
-          throw BadInput({}, in_quotes(*shell) + " is not bash or zsh");
-        fmt::print("{}{}{}", *shell == "zsh" ? "#compdef spillway\n" : "",
-                   words_for(root.outlines()), *shell == "zsh" ? for_zsh : for_bash);
+      .option("SHELL", shell, "bash or zsh", required)
+      .action([root] {
+        if (shell != "bash" && shell != "zsh")
+          throw BadInput({}, in_quotes(shell) + " is not bash or zsh");
+        fmt::print("{}{}{}", shell == "zsh" ? "#compdef spillway\n" : "",
+                   words_for(root.outlines()), shell == "zsh" ? for_zsh : for_bash);
         return Exit::done;
       });
 });

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <memory>
 
 #include <fmt/format.h>
 
@@ -23,29 +22,16 @@ struct DiscoTriggerArguments {
   bool json = false;
 };
 
-struct TriggerPoint {
-  reproduce::Replay replay;
-};
-
 struct Triggers {
-  std::vector<TriggerPoint> points;
+  std::vector<reproduce::Replay> points;
 };
-
-void declare_firings(Fields& fields, reproduce::Replay& replay) {
-  std::size_t count = replay.times.size();
-  fields.add("triggers", count, "How often Algorithm 1 fired.");
-  fields.add("times_s", replay.times, "When it fired.");
-}
-
-void declare(Fields& fields, TriggerPoint& point) {
-  fields.add("theta", point.replay.theta, "θ.");
-  fields.add("reports", point.replay.reports, "The reports in a set.");
-  declare_firings(fields, point.replay);
-}
 
 void declare(Fields& fields, Triggers& triggers) {
   fields.format(1);
-  declare_firings(fields, triggers.points.front().replay);
+  std::vector<Seconds>& times = triggers.points.front().times;
+  std::size_t count = times.size();
+  fields.add("triggers", count, "How often Algorithm 1 fired.");
+  fields.add("times_s", times, "When it fired.");
   fields.add("points", triggers.points, "Each pair of settings. The fields above are the first's.");
 }
 
@@ -99,9 +85,7 @@ Exit trigger(const DiscoTriggerArguments& options) {
   if (!options.out.empty()) report::save(figures, options.out);
 
   if (options.json) {
-    Triggers triggers;
-    for (const reproduce::Replay& replay : grid) triggers.points.push_back({replay});
-    fmt::print("{}", to_json(triggers));
+    fmt::print("{}", to_json(Triggers{grid}));
   } else if (grid.size() == 1) {
     print_one(grid.front(), scores.size());
   } else {
@@ -111,19 +95,18 @@ Exit trigger(const DiscoTriggerArguments& options) {
 }
 
 const Registration disco_trigger_command([](Command& root) {
-  const auto options = std::make_shared<DiscoTriggerArguments>();
+  static DiscoTriggerArguments options;
   root.subcommand("disco", "Use DIsCO's algorithms on their own")
       .subcommand(
           "trigger", "Replay Algorithm 1 over a recorded series of utilities",
           "spillway disco trigger utility.csv --theta 0.5,1,2,4,8 --reports 1..5 --out figures")
-      .option("SERIES", options->series, "A CSV file with columns time and utility",
-              Command::Need::required)
-      .option("--theta NUMBERS", options->thetas,
+      .option("SERIES", options.series, "A CSV file with columns time and utility", required)
+      .option("--theta NUMBERS", options.thetas,
               "The relative change of slope that counts (0.5), or A,B,C or FROM..TO:STEP")
-      .option("--reports COUNTS", options->reports, "The reports in a set (3), or a list of them")
-      .option("--out DIR", options->out, "Draw the paper's Figs. 7 and 8 in this folder")
-      .flag("--json", options->json, "Print JSON instead of a table")
-      .action([options] { return trigger(*options); });
+      .option("--reports COUNTS", options.reports, "The reports in a set (3), or a list of them")
+      .option("--out DIR", options.out, "Draw the paper's Figs. 7 and 8 in this folder")
+      .flag("--json", options.json, "Print JSON instead of a table")
+      .action([] { return trigger(options); });
 });
 
 }  // namespace

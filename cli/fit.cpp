@@ -1,7 +1,5 @@
 #include "spillway/analysis/fit/fit.hpp"
 
-#include <memory>
-
 #include <fmt/core.h>
 
 #include "command.hpp"
@@ -35,16 +33,15 @@ Exit fit_costs(const FitArguments& arguments) {
 }
 
 const Registration fit_command([](Command& root) {
-  const auto arguments = std::make_shared<FitArguments>();
-  fit::Request& request = arguments->request;
-  constexpr auto required = Command::Need::required;
+  static FitArguments arguments;
+  fit::Request& request = arguments.request;
   root.subcommand(
           "fit", "Adjust costs until the simulation matches what you measured",
           "spillway fit prod.yaml --observed runs.csv --adjust mutation_cpu --out costs.yaml")
       .option("SCENARIO", request.scenario, "A file, or the name of a shipped scenario", required)
       .option("--observed FILE", request.observed,
               "A CSV of scenario keys and results, or the output of cassandra-stress", required)
-      .option("--out FILE", arguments->out, "The cost profile to write", required)
+      .option("--out FILE", arguments.out, "The cost profile to write", required)
       .option("--adjust COSTS", request.adjust,
               "KEY, KEY=LOW..HIGH, or KEY+KEY to scale together; by default, Storm's CPU costs "
               "and Cassandra's assumed or fitted times")
@@ -52,8 +49,8 @@ const Registration fit_command([](Command& root) {
       .option("--seeds", request.seeds, "Runs of each row in each trial (default 1)")
       .option("--steps", request.steps, "The most steps to take (default 20)")
       .jobs(request.jobs)
-      .flag("--json", arguments->json, "Print JSON instead of tables")
-      .action([arguments] { return fit_costs(*arguments); });
+      .flag("--json", arguments.json, "Print JSON instead of tables")
+      .action([] { return fit_costs(arguments); });
 });
 
 }  // namespace

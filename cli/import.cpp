@@ -1,7 +1,5 @@
 #include "spillway/analysis/import/import.hpp"
 
-#include <memory>
-
 #include <fmt/core.h>
 
 #include "command.hpp"
@@ -31,17 +29,15 @@ struct ImportArguments {
   }
 };
 
-struct ImportResult {
-  std::string scenario;
-  std::vector<std::string> assumed;
-  std::vector<std::string> warnings;
-};
+struct ImportResult : Import {};
 
 void declare(Fields& fields, ImportResult& result) {
+  std::vector<std::string> warnings;
+  for (const Problem& warning : result.warnings) warnings.push_back(warning.text());
   fields.format(1);
-  fields.add("scenario", result.scenario, "The scenario, as YAML.");
+  fields.add("scenario", result.yaml, "The scenario, as YAML.");
   fields.add("assumed", result.assumed, "What the files did not say, and was assumed.");
-  fields.add("warnings", result.warnings, "What was left out or changed.");
+  fields.add("warnings", warnings, "What was left out or changed.");
 }
 
 Exit print(const Import& imported, const ImportArguments& given) {
@@ -54,20 +50,15 @@ Exit print(const Import& imported, const ImportArguments& given) {
                      "exists, and may hold measurements; move it or choose another name");
     write_atomically(given.observed, imported.observations);
   }
-  std::vector<std::string> warnings;
-  for (const Problem& warning : imported.warnings) warnings.push_back(warning.text());
-  if (given.json) {
-    fmt::print("{}", to_json(ImportResult{imported.yaml, imported.assumed, warnings}));
-    return Exit::done;
-  }
-  fmt::print("{}", imported.yaml);
-  for (const std::string& warning : warnings) tell("warning: " + warning);
+  fmt::print("{}", given.json ? to_json(ImportResult{imported}) : imported.yaml);
+  if (given.json) return Exit::done;
+  for (const Problem& warning : imported.warnings) tell("warning: " + warning.text());
   for (const std::string& guess : imported.assumed) tell("assumed: " + guess);
   return Exit::done;
 }
 
 const Registration import_command([](Command& root) {
-  const auto given = std::make_shared<ImportArguments>();
+  static ImportArguments given;
   Command parent = root.subcommand("import", "Make a scenario from the files of a real cluster",
                                    "spillway import pipeline saved/* > prod.yaml");
   Command flux = parent.subcommand(
@@ -80,27 +71,27 @@ const Registration import_command([](Command& root) {
   Command pipeline = parent.subcommand("pipeline", "From any of those files, as one scenario",
                                        "spillway import pipeline saved/* > prod.yaml");
 
-  flux.option("FILE", given->file, "The Flux file", Command::Need::required);
+  flux.option("FILE", given.file, "The Flux file", required);
   for (Command* command : {&storm, &ring, &pipeline}) {
     command
-        ->option("FILE", given->files, "Each is recognised by its content; see docs/importing.md",
-                 Command::Need::required)
-        .option("--write-observed FILE", given->observed,
+        ->option("FILE", given.files, "Each is recognised by its content; see docs/importing.md",
+                 required)
+        .option("--write-observed FILE", given.observed,
                 "Write the latencies that they show to this new file, for `fit`");
   }
   for (Command* command : {&flux, &pipeline})
-    command->option("--properties FILE", given->properties,
+    command->option("--properties FILE", given.properties,
                     "A Java properties file that fills in each ${…}");
   for (Command* command : {&ring, &pipeline})
-    command->option("--interval TIME", given->interval,
+    command->option("--interval TIME", given.interval,
                     "The time between two outputs of nodetool tablestats");
   for (Command* command : {&flux, &storm, &ring, &pipeline})
-    command->flag("--json", given->json, "Print the scenario and its notes as one JSON document");
+    command->flag("--json", given.json, "Print the scenario and its notes as one JSON document");
 
-  flux.action([=] { return print(import_flux(given->file, given->properties), *given); });
-  storm.action([=] { return print(import_storm(given->paths()), *given); });
-  ring.action([=] { return print(import_cassandra(given->paths(), given->options()), *given); });
-  pipeline.action([=] { return print(import_pipeline(given->paths(), given->options()), *given); });
+  flux.action([] { return print(import_flux(given.file, given.properties), given); });
+  storm.action([] { return print(import_storm(given.paths()), given); });
+  ring.action([] { return print(import_cassandra(given.paths(), given.options()), given); });
+  pipeline.action([] { return print(import_pipeline(given.paths(), given.options()), given); });
 });
 
 }  // namespace

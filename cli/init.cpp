@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <memory>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
@@ -32,10 +31,10 @@ Exit init(const std::string& name) {
 }
 
 const Registration init_command([](Command& root) {
-  const auto name = std::make_shared<std::string>("starter");
+  static std::string name = "starter";
   root.subcommand("init", "Print a short scenario to start from", "spillway init > mine.yaml")
-      .option("NAME", *name, "A shipped scenario to start from instead")
-      .action([name] { return init(*name); });
+      .option("NAME", name, "A shipped scenario to start from instead")
+      .action([] { return init(name); });
 });
 
 }  // namespace

@@ -1,4 +1,5 @@
-#include <memory>
+
+#include <array>
 
 #include <fmt/core.h>
 
@@ -8,72 +9,57 @@
 #include "spillway/sim/scenario/profile_file.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
 
-namespace spillway::cli {
+namespace spillway {
+
+static void declare(Fields& fields, ShippedFile& shipped) {
+  std::string file = shipped.path;
+  fields.add("name", shipped.name, "The name that a scenario or a command knows it by.");
+  fields.add("description", shipped.description, "What it is.");
+  fields.add("file", file, "Where it is.");
+}
+
+namespace cli {
 namespace {
 
 struct Shelf {
   std::string title;
   std::string json_key;
   std::string folder;
-  std::string (*describe)(const ShippedFile&) = [](const ShippedFile& file) {
-    return file.description;
-  };
+  std::vector<ShippedFile> files = shipped_files(folder);
 };
 
-std::string samples_of(const ShippedFile& profile) {
-  return "Measured on " + read_profile(profile.path).source + ".";
-}
-
-const std::vector<Shelf> shelves{
-    {"Scenarios", "scenarios", "scenarios"},
-    {"Platforms", "platforms", "platforms/hardware"},
-    {"Payload profiles", "profiles", "platforms/profiles", samples_of},
-    {"Storm costs", "storm_costs", "platforms/costs/storm"},
-    {"Cassandra costs", "cassandra_costs", "platforms/costs/cassandra"}};
-
-struct ListedFile {
-  std::string name;
-  std::string description;
-  std::string file;
-};
-
-void declare(Fields& fields, ListedFile& listed) {
-  fields.add("name", listed.name, "The name that a scenario or a command knows it by.");
-  fields.add("description", listed.description, "What it is.");
-  fields.add("file", listed.file, "Where it is.");
-}
-
-struct ListResult {
-  Named<std::vector<ListedFile>> shelves;
-};
-
-void declare(Fields& fields, ListResult& result) {
+void declare(Fields& fields, std::array<Shelf, 5>& shelves) {
   fields.format(1);
-  for (auto& [key, files] : result.shelves) fields.add(key, files, "The shipped files of a kind.");
+  for (Shelf& shelf : shelves) fields.add(shelf.json_key, shelf.files, "The files of a kind.");
 }
 
 Exit list(bool as_json) {
-  ListResult result;
+  std::array shelves{Shelf{"Scenarios", "scenarios", "scenarios"},
+                     Shelf{"Platforms", "platforms", "platforms/hardware"},
+                     Shelf{"Payload profiles", "profiles", "platforms/profiles"},
+                     Shelf{"Storm costs", "storm_costs", "platforms/costs/storm"},
+                     Shelf{"Cassandra costs", "cassandra_costs", "platforms/costs/cassandra"}};
   TextRows rows;
-  for (const Shelf& shelf : shelves) {
-    auto& files = result.shelves.emplace_back(shelf.json_key, std::vector<ListedFile>()).second;
+  for (Shelf& shelf : shelves) {
     if (!rows.empty()) rows.emplace_back();
     rows.push_back({shelf.title});
-    for (const ShippedFile& file : shipped_files(shelf.folder)) {
-      files.push_back({file.name, shelf.describe(file), file.path});
-      rows.push_back({"  " + file.name, files.back().description});
+    for (ShippedFile& file : shelf.files) {
+      if (shelf.json_key == "profiles")
+        file.description = "Measured on " + read_profile(file.path).source + ".";
+      rows.push_back({"  " + file.name, file.description});
     }
   }
-  fmt::print("{}", as_json ? to_json(result) : in_columns(rows));
+  fmt::print("{}", as_json ? to_json(shelves) : in_columns(rows));
   return Exit::done;
 }
 
 const Registration list_command([](Command& root) {
-  const auto as_json = std::make_shared<bool>();
+  static bool as_json;
   root.subcommand("list", "List the shipped scenarios, platforms and profiles", "spillway list")
-      .flag("--json", *as_json, "Print one JSON document")
-      .action([=] { return list(*as_json); });
+      .flag("--json", as_json, "Print one JSON document")
+      .action([] { return list(as_json); });
 });
 
 }  // namespace
-}  // namespace spillway::cli
+}  // namespace cli
+}  // namespace spillway

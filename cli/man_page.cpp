@@ -1,8 +1,7 @@
-#include "man_page.hpp"
-
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "command.hpp"
 #include "spillway/models/core/version.hpp"
 
 namespace spillway::cli {

@@ -1,13 +1,11 @@
 #include "spillway/analysis/plan/plan.hpp"
 
-#include <memory>
-
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/report.hpp"
 #include "spillway/io/files/output_folder.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 #include "spillway/sim/scenario/portable.hpp"
-#include "trials.hpp"
+#include "study.hpp"
 
 namespace spillway::cli {
 namespace {
@@ -73,21 +71,18 @@ Exit make_plan(const PlanArguments& arguments) {
     text += "\nWith --out DIR, the winner is written as a scenario that you can run.\n";
   }
   print_study(plan.result, arguments.json, text);
-  if (plan.a_run_failed) return Exit::run_failed;
+  if (!trials.causes_of_failure().empty()) return Exit::run_failed;
   return plan.has_every_answer ? Exit::done : Exit::slo_missed;
 }
 
 const Registration plan_command([](Command& root) {
-  const auto arguments = std::make_shared<PlanArguments>();
-  Command command = root.subcommand(
+  static PlanArguments arguments;
+  const Command command = root.subcommand(
       "plan", "Find the cheapest settings that meet the objective at a planned load",
       "spillway plan prod.yaml --set plan.load=2x..4x --out plan/");
-  command.option("SCENARIO", arguments->scenario, "A scenario with `slo` and `plan` sections",
-                 Command::Need::required);
-  arguments->add_options_to(command);
-  command
-      .option("--shard I/N", arguments->shard, "I/N: a task of --slurm does its share of a batch")
-      .action([arguments] { return make_plan(*arguments); });
+  arguments.add_options_to(command, "A scenario with `slo` and `plan` sections")
+      .option("--shard I/N", arguments.shard, "I/N: a task of --slurm does its share of a batch")
+      .action([] { return make_plan(arguments); });
 });
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "spillway/analysis/studies/arion/reproduce.hpp"
 
-#include <memory>
-
 #include <fmt/core.h>
 
 #include "command.hpp"
@@ -41,8 +39,8 @@ Exit run_and_show(const ReproduceArguments& options, const auto& study) {
 }
 
 Exit reproduce_rivals(const ReproduceArguments& options) {
-  const std::vector<Problem> problems = faults_of_seeds(options.rivals.seeds);
-  if (!problems.empty()) throw BadInput(problems);
+  if (auto problems = faults_of_seeds(options.rivals.seeds); !problems.empty())
+    throw BadInput(problems);
   return run_and_show(options, [&] { return reproduce::compare_rivals(options.rivals); });
 }
 
@@ -96,37 +94,35 @@ Exit reproduce_disco(const ReproduceArguments& options) {
 }
 
 const Registration reproduce_command([](Command& root) {
-  const auto options = std::make_shared<ReproduceArguments>();
+  static ReproduceArguments options;
   Command studies = root.subcommand("reproduce", "Run a paper's experiments again, and score them");
   studies
       .subcommand("arion", "Arion's Figs. 2 to 4 and Tables III, VI and VII",
                   "spillway reproduce arion --out arion")
-      .option("--out DIR", options->out, "A folder for the scorecard, with its charts")
-      .jobs(options->jobs)
-      .flag("--json", options->json, "Print JSON instead of a table")
-      .action([options] {
-        return run_and_show(*options, [&] { return reproduce_arion(options->jobs); });
-      });
+      .option("--out DIR", options.out, "A folder for the scorecard, with its charts")
+      .jobs(options.jobs)
+      .flag("--json", options.json, "Print JSON instead of a table")
+      .action([] { return run_and_show(options, [&] { return reproduce_arion(options.jobs); }); });
   studies
       .subcommand("disco", "DIsCO's figures, and the comparison of compression policies",
                   "spillway reproduce disco --only paper --out disco")
-      .option("--out DIR", options->out, "Draw the figures in this folder")
-      .option("--only PART", options->only,
+      .option("--out DIR", options.out, "Draw the figures in this folder")
+      .option("--only PART", options.only,
               "One part: paper (its figures) or suite (the comparison)")
-      .option("--seed", options->seed, "The first seed (1001)")
-      .option("--seeds", options->seeds, "Paired seeds in the comparison (20)")
-      .jobs(options->jobs)
-      .flag("--json", options->json, "Print JSON instead of the scorecard")
-      .action([options] { return reproduce_disco(*options); });
+      .option("--seed", options.seed, "The first seed (1001)")
+      .option("--seeds", options.seeds, "Paired seeds in the comparison (20)")
+      .jobs(options.jobs)
+      .flag("--json", options.json, "Print JSON instead of the scorecard")
+      .action([] { return reproduce_disco(options); });
   studies
       .subcommand("rivals", "DIsCO and Arion against scaling and shedding, under four overloads",
                   "spillway reproduce rivals --out rivals")
-      .option("--out DIR", options->out, "A folder for the tables, with their charts")
-      .option("--seeds", options->rivals.seeds, "Paired seeds (3)")
-      .option("--set KEY=VALUE", options->rivals.settings, "KEY=VALUE, for every run")
-      .jobs(options->rivals.jobs)
-      .flag("--json", options->json, "Print JSON instead of tables")
-      .action([options] { return reproduce_rivals(*options); });
+      .option("--out DIR", options.out, "A folder for the tables, with their charts")
+      .option("--seeds", options.rivals.seeds, "Paired seeds (3)")
+      .option("--set KEY=VALUE", options.rivals.settings, "KEY=VALUE, for every run")
+      .jobs(options.rivals.jobs)
+      .flag("--json", options.json, "Print JSON instead of tables")
+      .action([] { return reproduce_rivals(options); });
 });
 
 }  // namespace

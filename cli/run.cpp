@@ -2,7 +2,6 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
-#include <memory>
 
 #include "command.hpp"
 #include "spillway/analysis/report/pages.hpp"
@@ -80,17 +79,16 @@ Exit run(RunArguments arguments) {
 }
 
 const Registration run_command([](Command& root) {
-  const auto arguments = std::make_shared<RunArguments>();
+  static RunArguments arguments;
   root.subcommand("run", "Simulate a scenario",
                   "spillway run pipeline --set storm.codec=zstd --out results")
-      .option("SCENARIO", arguments->scenario, "A file, or the name of a shipped scenario",
-              Command::Need::required)
-      .option("--set KEY=VALUE", arguments->settings, "Change a key: KEY=VALUE")
-      .option("--seed", arguments->seed, "Use this seed in place of the scenario's")
-      .option("--out DIR", arguments->out, "Write the results and a report to this folder")
-      .option("--trace", arguments->trace, "Follow the N slowest messages, step by step")
-      .flag("--json", arguments->json, "Print summary.json in place of the table")
-      .action([=] { return run(*arguments); });
+      .option("SCENARIO", arguments.scenario, "A file, or the name of a shipped scenario", required)
+      .option("--set KEY=VALUE", arguments.settings, "Change a key: KEY=VALUE")
+      .option("--seed", arguments.seed, "Use this seed in place of the scenario's")
+      .option("--out DIR", arguments.out, "Write the results and a report to this folder")
+      .option("--trace", arguments.trace, "Follow the N slowest messages, step by step")
+      .flag("--json", arguments.json, "Print summary.json in place of the table")
+      .action([] { return run(arguments); });
 });
 
 }  // namespace

@@ -1,10 +1,7 @@
-#include "spillway/analysis/plan/sensitivity.hpp"
-
-#include <memory>
-
+#include "spillway/analysis/plan/plan.hpp"
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/report.hpp"
-#include "trials.hpp"
+#include "study.hpp"
 
 namespace spillway::cli {
 namespace {
@@ -29,14 +26,13 @@ Exit rank_inputs(const TrialArguments& arguments) {
 }
 
 const Registration sensitivity_command([](Command& root) {
-  const auto arguments = std::make_shared<TrialArguments>();
-  Command command =
+  static TrialArguments arguments;
+  const Command command =
       root.subcommand("sensitivity", "Rank the uncertain inputs by their effect on the answer",
                       "spillway sensitivity prod.yaml --out sensitivity/");
-  command.option("SCENARIO", arguments->scenario, "A file, or the name of a shipped scenario",
-                 Command::Need::required);
-  arguments->add_options_to(command);
-  command.action([arguments] { return rank_inputs(*arguments); });
+  arguments.add_options_to(command, "A file, or the name of a shipped scenario").action([] {
+    return rank_inputs(arguments);
+  });
 });
 
 }  // namespace

@@ -1,13 +1,9 @@
 #include "spillway/analysis/sweep/sweep.hpp"
 
-#include <memory>
-
 #include <fmt/core.h>
 
 #include "command.hpp"
 #include "spillway/analysis/report/pages.hpp"
-#include "spillway/analysis/sweep/on_slurm.hpp"
-#include "spillway/analysis/sweep/tables.hpp"
 #include "spillway/io/files/output_folder.hpp"
 #include "study.hpp"
 
@@ -24,13 +20,6 @@ struct SweepArguments {
   std::string out;
   bool json = false;
 };
-
-void check_flags(const SweepArguments& arguments) {
-  if (int{!arguments.shard.empty()} + int{arguments.slurm} + int{arguments.merge} > 1) {
-    throw BadInput({}, "give only one of --shard, --slurm and --merge");
-  }
-  if (!arguments.sbatch.empty() && !arguments.slurm) throw BadInput({}, "--sbatch needs --slurm");
-}
 
 /// Writes and prints the tables. Returns whether every run has a result.
 bool merge(const Sweep& sweep, const RunStore& store, const OutputFolder& folder,
@@ -69,7 +58,9 @@ Exit run_shard(const Sweep& sweep, const RunStore& store, const OutputFolder& fo
 }
 
 Exit run_sweep(const SweepArguments& arguments) {
-  check_flags(arguments);
+  if (int{!arguments.shard.empty()} + int{arguments.slurm} + int{arguments.merge} > 1)
+    throw BadInput({}, "give only one of --shard, --slurm and --merge");
+  if (!arguments.sbatch.empty() && !arguments.slurm) throw BadInput({}, "--sbatch needs --slurm");
   const Shard shard = arguments.shard.empty() ? Shard() : Shard::parse(arguments.shard);
   const Sweep sweep(arguments.request);
   const OutputFolder folder(arguments.out, {"runs.csv", "means.csv", "sweep.json", "report.html"});
@@ -79,8 +70,7 @@ Exit run_sweep(const SweepArguments& arguments) {
 
   const auto runs = arguments.merge ? std::vector<std::size_t>() : sweep.unfinished(store);
   if (arguments.slurm) {
-    run_on_slurm(sweep, arguments.request, runs, store,
-                 {folder.path(), arguments.sbatch, arguments.jobs});
+    sweep.run_on_slurm(runs, store, {folder.path(), arguments.sbatch, arguments.jobs});
   } else {
     sweep.run(runs, store, arguments.jobs);
   }
@@ -88,9 +78,8 @@ Exit run_sweep(const SweepArguments& arguments) {
 }
 
 const Registration sweep_command([](Command& root) {
-  const auto arguments = std::make_shared<SweepArguments>();
-  SweepRequest& request = arguments->request;
-  constexpr auto required = Command::Need::required;
+  static SweepArguments arguments;
+  SweepRequest& request = arguments.request;
   root.subcommand("sweep", "Run a scenario over a grid of settings and seeds",
                   "spillway sweep disco/theta --vary controllers.disco.theta=0.5,2,8,32 "
                   "--seeds 5 --out theta/")
@@ -102,16 +91,16 @@ const Registration sweep_command([](Command& root) {
               "KEY=VALUE to compare the key's other values with")
       .option("--timeout TIME", request.timeout,
               "The wall time after which a run is stopped, as in 10min")
-      .jobs(arguments->jobs, "; with --slurm, the most tasks")
-      .option("--shard I/N", arguments->shard, "I/N: do only the Ith of N shares, from 1")
-      .flag("--slurm", arguments->slurm, "Submit a job array, wait for it, and merge")
-      .option("--sbatch OPTIONS", arguments->sbatch,
+      .jobs(arguments.jobs, "; with --slurm, the most tasks")
+      .option("--shard I/N", arguments.shard, "I/N: do only the Ith of N shares, from 1")
+      .flag("--slurm", arguments.slurm, "Submit a job array, wait for it, and merge")
+      .option("--sbatch OPTIONS", arguments.sbatch,
               "Options for sbatch, as in --sbatch='--time=30 -p long'")
-      .flag("--merge", arguments->merge, "Run nothing: write the tables, and name the missing runs")
-      .option("--out DIR", arguments->out,
+      .flag("--merge", arguments.merge, "Run nothing: write the tables, and name the missing runs")
+      .option("--out DIR", arguments.out,
               "The folder of results; runs that it holds are not repeated", required)
-      .flag("--json", arguments->json, "Print JSON instead of tables")
-      .action([arguments] { return run_sweep(*arguments); });
+      .flag("--json", arguments.json, "Print JSON instead of tables")
+      .action([] { return run_sweep(arguments); });
 });
 
 }  // namespace

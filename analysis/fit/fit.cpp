@@ -26,7 +26,8 @@ double residual_of(const Measurement& observed, double simulated) {
 /// two trials is the parameters' doing and not the arrivals'.
 class Simulator {
  public:
-  Simulator(const StudyScenario& scenario, const Request& request, const Fit& fit)
+  /// It counts its runs in `fit`.
+  Simulator(const StudyScenario& scenario, const Request& request, Fit& fit)
       : scenario_(scenario), request_(request), fit_(fit) {}
 
   [[nodiscard]] Settings settings_of(const Observation& row, const Factors& factors) const {
@@ -55,8 +56,8 @@ class Simulator {
     };
     std::vector<Finished<Summary>> outcomes = run_all<Summary>(
         needed.size() * seeds, simulate_one,
-        {.jobs = request_.jobs, .label = fmt::format("Fitting, after {} runs", runs_)});
-    runs_ += outcomes.size();
+        {.jobs = request_.jobs, .label = fmt::format("Fitting, after {} runs", fit_.runs)});
+    fit_.runs += outcomes.size();
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       outcomes_[needed[i / seeds]].push_back(std::move(outcomes[i]));
     }
@@ -93,14 +94,11 @@ class Simulator {
     return residuals;
   }
 
-  [[nodiscard]] std::size_t runs() const { return runs_; }
-
  private:
   const StudyScenario& scenario_;
   const Request& request_;
-  const Fit& fit_;
+  Fit& fit_;
   std::map<Settings, std::vector<Finished<Summary>>> outcomes_;
-  std::size_t runs_ = 0;
 };
 
 /// Loads with `settings`, whose faults are then told at `where`.
@@ -218,7 +216,6 @@ Fit fit_costs(const Request& request) {
     const Finished<Summary>& run = simulator.outcomes(row, fit.solution.factors).front();
     fit.saturated |= !row.held_out && run.ok() && is_saturated(row, run.result);
   }
-  fit.runs = simulator.runs();
   return fit;
 }
 

@@ -34,10 +34,4 @@ struct Fit {
 /// Throws BadInput, or RunFailed if a row does not run with the starting values.
 [[nodiscard]] Fit fit_costs(const Request& request);
 
-/// The factor within which the rows fix a parameter, if they do.
-[[nodiscard]] std::optional<double> within_factor(const Fit& fit, std::size_t parameter);
-
-/// How well the rows determine a parameter, in words.
-[[nodiscard]] std::string certainty_text(const Fit& fit, std::size_t parameter);
-
 }  // namespace spillway::fit

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/fit/result.hpp"
-#include "spillway/analysis/runner/measures.hpp"
 #include "spillway/io/files/output_folder.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
@@ -82,21 +81,21 @@ bool was_fitted(const Fit& fit, std::size_t unknown) {
   return fit.solution.certainties[unknown].has_effect || fit.solution.factors[unknown] != 0;
 }
 
-Node costs_of(const Fit& fit, const std::string& system, const Node& resolved) {
-  Node costs = *find_key(resolved, system + ".costs");
+Node costs_of(const Fit& fit, const FitResult& result, const std::string& system) {
+  Node costs = *find_key(fit.scenarios.front().resolved, system + ".costs");
   costs.erase("extends");
   costs.erase("fitted_over");
   for (std::size_t i = 0; i < fit.parameters.size(); ++i) {
     const Parameter& parameter = fit.parameters[i];
     if (parameter.system() != system) continue;
     Node& cost = *costs.find(parameter.key.substr(parameter.key.rfind('.') + 1));
-    cost.set("value", Node::scalar(parameter.value_at(fit.solution.factors[parameter.unknown])));
+    cost.set("value", Node::scalar(result.parameters[i].value));
     if (!was_fitted(fit, parameter.unknown)) continue;
     cost.set("origin", Node::scalar("fitted"));
-    cost.set("source", Node::scalar(data_of(fit) + "; " + certainty_text(fit, i)));
+    cost.set("source", Node::scalar(data_of(fit) + "; " + result.parameters[i].certainty));
     for (const char* of_an_earlier_fit : {"within_factor", "scaled_together"})
       cost.erase(of_an_earlier_fit);
-    const std::optional<double> factor = within_factor(fit, i);
+    const std::optional<double> factor = result.parameters[i].within_factor;
     if (!factor) continue;
     cost.set("within_factor", Node::scalar(fmt::format("{:.2f}", *factor)));
     if (std::ranges::count(fit.parameters, parameter.unknown, &Parameter::unknown) > 1)
@@ -135,17 +134,16 @@ void check_profile_path(const std::filesystem::path& file) {
 }
 
 std::string profile_yaml(const Fit& fit) {
-  const Node& resolved = fit.scenarios.front().resolved;
+  const FitResult result = result_of(fit);
   const std::vector<std::string> systems = systems_of(fit);
   Node profile = Node::map();
   profile.set("version", Node::scalar("1"));
   for (const std::string& system : systems) {
     Node& section = systems.size() == 1 ? profile : profile.set(system, Node::map());
-    for (const Node& cost : costs_of(fit, system, resolved).items) section.set(cost.key, cost);
+    for (const Node& cost : costs_of(fit, result, system).items) section.set(cost.key, cost);
   }
 
   std::string header = fmt::format("{} {}, from {}.\n", signature, version(), data_of(fit));
-  const FitResult result = result_of(fit);
   for (const auto& [name, error] : result.errors.predict) {
     header +=
         fmt::format("# Median error of {} on the rows held out: {:.1f}{}.\n", name,

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "spillway/analysis/fit/stress_rows.hpp"
 #include "spillway/analysis/fit/tolerances.hpp"
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/io/csv/csv.hpp"
@@ -112,74 +111,63 @@ bool is_held_out(std::string_view use) {
   return word == "predict";
 }
 
-class TableReader {
- public:
-  TableReader(const Csv& csv, std::vector<Problem>& faults, std::vector<Problem>& warnings)
-      : csv_(csv), faults_(faults), warnings_(warnings), rows_(csv.rows()) {}
+/// Keys are in lower case, but for the names that users give to their components and groups.
+std::string spelled(const Csv::Column& heading) {
+  const std::string written = heading.written.substr(0, heading.name.size());
+  const std::size_t dot = written.find('.');
+  const bool keeps_case =
+      dot != std::string::npos && written.substr(0, dot) == heading.name.substr(0, dot);
+  return keeps_case ? written : heading.name;
+}
 
-  std::vector<Observation> read() {
-    if (csv_.rows() > limits::observed_rows) {
-      throw BadInput(csv_.where_header(), fmt::format("has {} rows, and the limit is {}",
-                                                      csv_.rows(), limits::observed_rows));
-    }
-    const std::size_t earlier_faults = faults_.size();
-    for (std::size_t column = 0; column < csv_.columns().size(); ++column) read_column(column);
-
-    const bool sound = faults_.size() == earlier_faults;
-    const auto status = csv_.find("status");
-    std::vector<Observation> observed;
-    for (std::size_t row = 0; row < rows_.size(); ++row) {
-      rows_[row].where = {csv_.where(row, 0).file, csv_.where(row, 0).line};
-      if (!rows_[row].measured.empty()) {
-        observed.push_back(rows_[row]);
-      } else if (sound && !(status && csv_.cell(row, *status) != "ok")) {
-        faults_.push_back({rows_[row].where, "this row measures nothing"});
-      }
-    }
-    return observed;
+void read_column(const Csv& csv, std::size_t column, Observations& table,
+                 std::vector<Problem>& faults) {
+  const Csv::Column& heading = csv.columns()[column];
+  if (!heading.name.empty()) std::ignore = csv.find(heading.name);  // Refuses one given twice.
+  const std::string name = spelled(heading);
+  std::vector<Observation>& rows = table.rows;
+  const auto each_row = [&](const auto& read_row) { csv.each_row(column, faults, read_row); };
+  if (const auto meaning = meaning_of(name)) {
+    each_row([&](std::size_t row) {
+      if (is_not_measured(csv.cell(row, column))) return;
+      rows[row].measured.push_back(
+          {meaning->measure, measured_value(csv.value(row, column), *meaning)});
+    });
+  } else if (heading.name == "use") {
+    each_row([&](std::size_t row) { rows[row].held_out = is_held_out(csv.cell(row, column)); });
+  } else if (is_scenario_key(name)) {
+    each_row([&](std::size_t row) {
+      rows[row].settings.push_back(name + "=" + csv.value(row, column));
+    });
+  } else if (!is_bookkeeping(heading.name)) {
+    table.warnings.push_back(
+        {csv.where_header(),
+         fmt::format("the column {} is not a scenario key or a result, and is left out{}",
+                     in_quotes(heading.written), did_you_mean(name, known_headings()))});
   }
+}
 
- private:
-  void read_column(std::size_t column) {
-    const Csv::Column& heading = csv_.columns()[column];
-    if (!heading.name.empty()) std::ignore = csv_.find(heading.name);  // Refuses one given twice.
-    const std::string name = spelled(heading);
-    const auto each_row = [&](const auto& read_row) { csv_.each_row(column, faults_, read_row); };
-
-    if (const auto meaning = meaning_of(name)) {
-      each_row([&](std::size_t row) {
-        if (is_not_measured(csv_.cell(row, column))) return;
-        rows_[row].measured.push_back(
-            {meaning->measure, measured_value(csv_.value(row, column), *meaning)});
-      });
-    } else if (heading.name == "use") {
-      each_row([&](std::size_t row) { rows_[row].held_out = is_held_out(csv_.cell(row, column)); });
-    } else if (is_scenario_key(name)) {
-      each_row([&](std::size_t row) {
-        rows_[row].settings.push_back(name + "=" + csv_.value(row, column));
-      });
-    } else if (!is_bookkeeping(heading.name)) {
-      warnings_.push_back(
-          {csv_.where_header(),
-           fmt::format("the column {} is not a scenario key or a result, and is left out{}",
-                       in_quotes(heading.written), did_you_mean(name, known_headings()))});
+void add_table_rows(const Csv& csv, Observations& observations, std::vector<Problem>& faults) {
+  if (csv.rows() > limits::observed_rows) {
+    throw BadInput(csv.where_header(), fmt::format("has {} rows, and the limit is {}", csv.rows(),
+                                                   limits::observed_rows));
+  }
+  const std::size_t earlier_faults = faults.size();
+  Observations table{std::vector<Observation>(csv.rows()), observations.warnings};
+  for (std::size_t column = 0; column < csv.columns().size(); ++column)
+    read_column(csv, column, table, faults);
+  observations.warnings = table.warnings;
+  const bool sound = faults.size() == earlier_faults;
+  const auto status = csv.find("status");
+  for (std::size_t row = 0; row < csv.rows(); ++row) {
+    table.rows[row].where = {csv.where(row, 0).file, csv.where(row, 0).line};
+    if (!table.rows[row].measured.empty()) {
+      observations.rows.push_back(table.rows[row]);
+    } else if (sound && !(status && csv.cell(row, *status) != "ok")) {
+      faults.push_back({table.rows[row].where, "this row measures nothing"});
     }
   }
-
-  /// Keys are in lower case, but for the names that users give to their components and groups.
-  static std::string spelled(const Csv::Column& heading) {
-    const std::string written = heading.written.substr(0, heading.name.size());
-    const std::size_t dot = written.find('.');
-    const bool keeps_case =
-        dot != std::string::npos && written.substr(0, dot) == heading.name.substr(0, dot);
-    return keeps_case ? written : heading.name;
-  }
-
-  const Csv& csv_;
-  std::vector<Problem>& faults_;
-  std::vector<Problem>& warnings_;
-  std::vector<Observation> rows_;
-};
+}
 
 }  // namespace
 
@@ -204,8 +192,7 @@ Observations read_observations(const std::vector<std::string>& files,
       expected.insert(expected.end(), {"use", "storm.complete_latency_s"});
       const Csv csv(text, file, expected);
       marked |= csv.find("use").has_value();
-      std::ranges::move(TableReader(csv, faults, observations.warnings).read(),
-                        std::back_inserter(observations.rows));
+      add_table_rows(csv, observations, faults);
     } catch (const BadInput& error) {
       faults.insert(faults.end(), error.problems().begin(), error.problems().end());
     }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "spillway/analysis/import/stress.hpp"
 #include "spillway/analysis/runner/study_scenario.hpp"
 
 namespace spillway::fit {
@@ -33,5 +35,11 @@ struct Observations {
 /// Throws BadInput with all that is wrong.
 [[nodiscard]] Observations read_observations(const std::vector<std::string>& files,
                                              const StudyScenario& scenario);
+
+/// Adds a row for each run, in which the scenario's one stream stands for the stress tool. For a
+/// run of reads and writes, a copy of the stream does the reads. Throws BadInput if the scenario
+/// has no such stream.
+void add_stress_rows(std::span<const StressRun> runs, const LoadedScenario& loaded,
+                     Observations& observations);
 
 }  // namespace spillway::fit

@@ -6,16 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "spillway/analysis/runner/measures.hpp"
 #include "spillway/models/core/version.hpp"
 
 namespace spillway::fit {
 namespace {
-
-/// What Storm and Cassandra spend on a message falls with load, so light rows overstate it.
-bool may_not_hold_at_capacity(const Fit& fit, std::size_t parameter) {
-  return !fit.saturated && !fit.parameters[parameter].system().empty();
-}
 
 /// Relative, but for a fraction, where it is the difference. Not finite if there is none.
 double error_of(const Measurement& observed, double simulated) {
@@ -24,17 +18,32 @@ double error_of(const Measurement& observed, double simulated) {
   return simulated / observed.value - 1;
 }
 
-FittedParameter describe_parameter(const Fit& fit, std::size_t index) {
-  const Parameter& parameter = fit.parameters[index];
+std::string in_words(const Certainty& certainty, const Fit& fit) {
+  if (certainty.determined())
+    return fmt::format("within a factor of {:.2f}", certainty.within_factor);
+  if (!certainty.has_effect) return "not determined: it has no clear effect on these rows";
+  if (!certainty.trades_with) return "not determined: its effect is small beside the errors";
+  return "not determined: it trades off against " +
+         std::ranges::find(fit.parameters, *certainty.trades_with, &Parameter::unknown)->key;
+}
+
+FittedParameter describe_parameter(const Fit& fit, const Parameter& parameter) {
+  const Certainty& certainty = fit.solution.certainties[parameter.unknown];
   const double factor = fit.solution.factors[parameter.unknown];
   const double value = parameter.start * std::exp(factor);
-  return {parameter.key,
-          parameter.value_at(0),
-          parameter.value_at(factor),
-          fit.solution.certainties[parameter.unknown].determined() &&
-              !may_not_hold_at_capacity(fit, index),
-          certainty_text(fit, index),
-          std::min(value / parameter.lowest, parameter.highest / value) < 1 + least_error};
+  FittedParameter fitted{parameter.key, parameter.value_at(0), parameter.value_at(factor),
+                         certainty.determined(), in_words(certainty, fit)};
+  fitted.at_limit = std::min(value / parameter.lowest, parameter.highest / value) < 1 + least_error;
+  if (fitted.determined) fitted.within_factor = certainty.within_factor;
+  // What Storm and Cassandra spend on a message falls with load, so light rows overstate it.
+  if (certainty.has_effect && !fit.saturated && !parameter.system().empty()) {
+    fitted.determined = false;
+    fitted.certainty = "not determined at capacity: no fitted row was saturated";
+    fitted.within_factor = factor_below_capacity;
+  }
+  const auto tied = std::ranges::count(fit.parameters, parameter.unknown, &Parameter::unknown);
+  if (tied > 1) fitted.certainty += fmt::format(", as one of {} scaled together", tied);
+  return fitted;
 }
 
 FittedRow describe_row(const Observation& row, const std::vector<double>& simulated) {
@@ -66,18 +75,6 @@ Named<ErrorSizes> errors_of(const std::vector<FittedRow>& rows, const std::strin
   return errors;
 }
 
-std::string certainty_of(const Fit& fit, std::size_t parameter) {
-  const Certainty& certainty = fit.solution.certainties[fit.parameters[parameter].unknown];
-  if (certainty.has_effect && may_not_hold_at_capacity(fit, parameter))
-    return "not determined at capacity: no fitted row was saturated";
-  if (certainty.determined())
-    return fmt::format("within a factor of {:.2f}", certainty.within_factor);
-  if (!certainty.has_effect) return "not determined: it has no clear effect on these rows";
-  if (!certainty.trades_with) return "not determined: its effect is small beside the errors";
-  return "not determined: it trades off against " +
-         std::ranges::find(fit.parameters, *certainty.trades_with, &Parameter::unknown)->key;
-}
-
 /// One for each latency that some fitted row misses badly, naming the worst such row.
 void warn_of_latencies(FitResult& result) {
   std::map<std::string, std::pair<double, const FittedRow*>> worst;
@@ -99,26 +96,12 @@ void warn_of_latencies(FitResult& result) {
 
 }  // namespace
 
-std::optional<double> within_factor(const Fit& fit, std::size_t parameter) {
-  const Certainty& certainty = fit.solution.certainties[fit.parameters[parameter].unknown];
-  if (certainty.has_effect && may_not_hold_at_capacity(fit, parameter))
-    return factor_below_capacity;
-  return certainty.determined() ? std::optional(certainty.within_factor) : std::nullopt;
-}
-
-std::string certainty_text(const Fit& fit, std::size_t parameter) {
-  const std::size_t unknown = fit.parameters[parameter].unknown;
-  const auto tied = std::ranges::count(fit.parameters, unknown, &Parameter::unknown);
-  const std::string text = certainty_of(fit, parameter);
-  return tied == 1 ? text : fmt::format("{}, as one of {} scaled together", text, tied);
-}
-
 FitResult result_of(const Fit& fit) {
   FitResult result{.converged = fit.solution.converged,
                    .saturated = fit.saturated,
                    .provenance = {std::string(version()), fit.runs}};
-  for (std::size_t i = 0; i < fit.parameters.size(); ++i)
-    result.parameters.push_back(describe_parameter(fit, i));
+  for (const Parameter& parameter : fit.parameters)
+    result.parameters.push_back(describe_parameter(fit, parameter));
   for (std::size_t i = 0; i < fit.simulated.size(); ++i) {
     result.rows.push_back(describe_row(fit.observations.rows[i], fit.simulated[i]));
   }
@@ -170,11 +153,6 @@ static void declare(Fields& fields, ErrorSizes& sizes) {
 static void declare(Fields& fields, FitErrors& errors) {
   fields.add("fit", errors.fit, "On the rows that were fitted, by measure.");
   fields.add("predict", errors.predict, "On the rows held out, by measure.");
-}
-
-static void declare(Fields& fields, FitProvenance& provenance) {
-  fields.add("version", provenance.version, "Spillway's version.");
-  fields.add("runs", provenance.runs, "The runs that the fit took.");
 }
 
 void declare(Fields& fields, FitResult& result) {

@@ -2,6 +2,7 @@
 
 #include "spillway/analysis/fit/fit.hpp"
 #include "spillway/analysis/runner/grid.hpp"
+#include "spillway/analysis/runner/measures.hpp"
 
 // What `fit --json` prints. result.cpp says what each field means.
 
@@ -18,6 +19,7 @@ struct FittedParameter {
   bool determined = false;
   std::string certainty;
   bool at_limit = false;
+  std::optional<double> within_factor;  ///< In which the rows fix it, if they do. Not printed.
 };
 
 struct Comparison {
@@ -44,11 +46,6 @@ struct FitErrors {
   Named<ErrorSizes> predict;
 };
 
-struct FitProvenance {
-  std::string version;
-  std::size_t runs = 0;
-};
-
 struct FitResult {
   std::string kind = "fit";
   bool converged = false;
@@ -57,7 +54,7 @@ struct FitResult {
   std::vector<FittedRow> rows;
   FitErrors errors;
   std::vector<std::string> warnings;
-  FitProvenance provenance;
+  StudyProvenance provenance;
   Settings use_with;
 };
 

@@ -1,10 +1,9 @@
-#include "spillway/analysis/fit/stress_rows.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/fit/observations.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway::fit {

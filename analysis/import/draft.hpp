@@ -36,6 +36,11 @@ class Draft {
   /// A line of which `what` is a guess. `explanation` is listed once, however often it is given.
   void assumed(const std::string& text, const std::string& what, const std::string& explanation,
                const Location& source = {});
+  /// A line with the `origin` of its value as a comment, or a guess if it has none.
+  void found_or_assumed(const std::string& text, const std::string& origin,
+                        const std::string& explanation) {
+    origin.empty() ? assumed(text, "", explanation) : line(text, origin);
+  }
   void warn(const Location& where, std::string cause);
   /// Adds a key to `uncertain`, and stays in the section.
   void uncertain(const std::string& key, const std::string& low, const std::string& high);

@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "spillway/analysis/import/draft.hpp"
 #include "spillway/analysis/import/properties.hpp"
-#include "spillway/io/yaml/yaml.hpp"
+#include "spillway/analysis/import/topology.hpp"
 
 namespace spillway {
 
@@ -32,5 +31,9 @@ struct FluxFile {
 
 /// Throws BadValue if `value` holds a `${…}` that no property filled in.
 void require_substituted(const Node& value);
+
+/// With a warning for each thing approximated. `properties` may be empty. Throws BadInput.
+[[nodiscard]] ImportedTopology flux_topology(const std::filesystem::path& file,
+                                             const std::filesystem::path& properties, Draft& draft);
 
 }  // namespace spillway

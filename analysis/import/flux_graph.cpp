@@ -1,10 +1,9 @@
-#include "spillway/analysis/import/flux_graph.hpp"
-
 #include <algorithm>
 #include <functional>
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/import/flux_file.hpp"
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "spillway/analysis/import/flux_graph.hpp"
+#include "spillway/analysis/import/flux_file.hpp"
+#include "spillway/analysis/import/ring_files.hpp"
 #include "spillway/analysis/import/storm_ui.hpp"
 #include "spillway/analysis/import/stress.hpp"
-#include "spillway/analysis/import/writers.hpp"
 #include "spillway/io/json/exported.hpp"
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
@@ -32,8 +30,8 @@ class Importer {
     if (!problems.empty()) throw BadInput(std::move(problems));
   }
 
-  [[nodiscard]] const std::string& file_of_storm() const { return file_of_storm_; }
-  [[nodiscard]] const std::string& file_of_ring() const { return file_of_ring_; }
+  Import finish_storm() { return finish_without(file_of_ring_, "a ring"); }
+  Import finish_ring() { return finish_without(file_of_storm_, "a topology"); }
 
   Import finish() {
     std::optional<ImportedTopology> topology = read_topology();
@@ -55,6 +53,13 @@ class Importer {
   }
 
  private:
+  Import finish_without(const std::string& stray_file, const std::string& system) {
+    if (stray_file.empty()) return finish();
+    throw BadInput(
+        {.file = stray_file},
+        "describes " + system + "; give the files of both systems to `spillway import pipeline`");
+  }
+
   void read(const std::filesystem::path& file) {
     if (file.extension() == ".properties" && options_.properties.empty()) {
       options_.properties = file;
@@ -121,13 +126,10 @@ class Importer {
     return running;
   }
 
-  std::optional<Seconds> interval() {
-    if (options_.interval) return options_.interval;
-    if (ring_.node.uptimes.size() > 1) {
-      const auto [first, last] = std::ranges::minmax(ring_.node.uptimes);
-      if (last > first) return last - first;
-    }
-    return std::nullopt;
+  [[nodiscard]] std::optional<Seconds> interval() const {
+    if (options_.interval || ring_.node.uptimes.empty()) return options_.interval;
+    const auto [first, last] = std::ranges::minmax(ring_.node.uptimes);
+    return last > first ? std::optional(last - first) : std::nullopt;
   }
 
   [[nodiscard]] std::string first_datacenter() const {
@@ -146,14 +148,6 @@ class Importer {
   std::string file_of_ring_;
 };
 
-Import finish_without(Importer& importer, const std::string& stray_file, const char* system) {
-  if (stray_file.empty()) return importer.finish();
-  throw BadInput(
-      {.file = stray_file},
-      fmt::format("describes {}; give the files of both systems to `spillway import pipeline`",
-                  system));
-}
-
 }  // namespace
 
 Import import_flux(const std::filesystem::path& file, const std::filesystem::path& properties) {
@@ -165,13 +159,11 @@ Import import_flux(const std::filesystem::path& file, const std::filesystem::pat
 }
 
 Import import_storm(const ImportFiles& files) {
-  Importer importer(files, {});
-  return finish_without(importer, importer.file_of_ring(), "a ring");
+  return Importer(files, {}).finish_storm();
 }
 
 Import import_cassandra(const ImportFiles& files, const ImportOptions& options) {
-  Importer importer(files, options);
-  return finish_without(importer, importer.file_of_storm(), "a topology");
+  return Importer(files, options).finish_ring();
 }
 
 Import import_pipeline(const ImportFiles& files, const ImportOptions& options) {

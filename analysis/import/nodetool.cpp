@@ -190,23 +190,20 @@ class NodetoolOutput {
   std::pair<std::string, Location> last_token_;
 };
 
-}  // namespace
-
-bool looks_like_nodetool(std::string_view text) {
-  bool found = false;
-  each_line(as_printed(text), "", [&](std::string_view written, const Location& /*where*/) {
-    const std::string_view line = trimmed(written);
-    const bool headings =
-        (line.starts_with("Address ") || line.starts_with("Address\t") || line.starts_with("--")) &&
-        line.find("Owns") != std::string_view::npos;
-    found |= headings || line.starts_with("TokenRange(");
-  });
-  return found;
+bool is_nodetools(std::string_view written) {
+  const std::string_view line = trimmed(written);
+  const bool headings =
+      line.starts_with("Address ") || line.starts_with("Address\t") || line.starts_with("--");
+  return (headings && line.find("Owns") != std::string_view::npos) ||
+         line.starts_with("TokenRange(");
 }
 
-void read_nodetool(std::string_view text, const std::string& file, ClusterListing& cluster) {
+}  // namespace
+
+bool read_nodetool(std::string_view text, const std::string& file, ClusterListing& cluster) {
+  if (std::ranges::none_of(split(text, '\n'), is_nodetools)) return false;
   NodetoolOutput output(cluster);
-  each_line(as_printed(text), file,
+  each_line(text, file,
             [&](std::string_view line, const Location& where) { output.read_line(line, where); });
   output.end_ring();
   if (!output.found_node)
@@ -215,6 +212,7 @@ void read_nodetool(std::string_view text, const std::string& file, ClusterListin
     std::ranges::sort(node.tokens);
     node.tokens.erase(std::ranges::unique(node.tokens).begin(), node.tokens.end());
   }
+  return true;
 }
 
 }  // namespace spillway

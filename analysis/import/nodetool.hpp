@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "spillway/models/cassandra/ring.hpp"
 #include "spillway/models/cassandra/token.hpp"
 #include "spillway/models/core/problem.hpp"
 
@@ -35,9 +36,21 @@ struct ClusterListing {
   bool foreign_tokens = false;  ///< Some token is not one of Murmur3Partitioner.
 };
 
-[[nodiscard]] bool looks_like_nodetool(std::string_view text);
+/// Adds the output of `nodetool status`, `ring` or `describering`, or of several. Returns whether
+/// the text is such output. Throws BadInput.
+bool read_nodetool(std::string_view text, const std::string& file, ClusterListing& cluster);
 
-/// Adds the output of `nodetool status`, `ring` or `describering`, or of several. Throws BadInput.
-void read_nodetool(std::string_view text, const std::string& file, ClusterListing& cluster);
+/// How the keyspace that nodetool reported on is replicated.
+struct InferredReplication {
+  cassandra::Replication replication;
+  /// What nodetool printed that placing replicas this way on the real tokens gives back:
+  /// "ownership", "replicas", or nothing.
+  std::string explains;
+};
+
+/// Effective ownership adds up to the replication factor. Nothing if the listing does not tell.
+[[nodiscard]] std::optional<InferredReplication> infer_replication(const ClusterListing& cluster);
+
+[[nodiscard]] bool has_every_token(const ClusterListing& cluster);
 
 }  // namespace spillway

@@ -1,7 +1,7 @@
-#include "spillway/analysis/import/replication.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "spillway/analysis/import/nodetool.hpp"
 
 namespace spillway {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "spillway/analysis/import/replication.hpp"
+#include "spillway/analysis/import/nodetool.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {
@@ -66,18 +66,13 @@ Bytes likely_disk(const RingFiles& files, const ImportedRing& ring) {
 
 void write_hardware(const RingFiles& files, const ImportedRing& ring, Draft& draft) {
   const NodeReport& node = files.node;
-  if (node.cores) {
-    draft.line(fmt::format("      cores: {}", *node.cores), "from the GC log");
-  } else {
-    draft.assumed("      cores: 8", "", "a node's cores: 8");
-  }
-  const Bytes memory = std::max(gibibytes(32), 2 * node.heap.value_or(Bytes()));
-  if (node.memory) {
-    draft.line("      memory: " + exact_text(*node.memory), "from the GC log");
-  } else {
-    draft.assumed("      memory: " + exact_text(memory), "",
-                  "a node's memory: " + readable(memory));
-  }
+  draft.found_or_assumed(fmt::format("      cores: {}", node.cores.value_or(8)),
+                         node.cores ? "from the GC log" : "", "a node's cores: 8");
+  const Bytes memory =
+      node.memory.value_or(std::max(gibibytes(32), 2 * node.heap.value_or(Bytes())));
+  draft.found_or_assumed("      memory: " + exact_text(memory),
+                         node.memory ? "from the GC log" : "",
+                         "a node's memory: " + readable(memory));
   const Bytes disk = likely_disk(files, ring);
   const std::string guess =
       fmt::format("a node's network and disk: 1 Gbps, and {} that write 300 MB/s", readable(disk));
@@ -199,18 +194,11 @@ void write_replication(const ImportedRing& ring, const std::vector<Group>& group
       "  replication_factor: " + (replication.by_datacenter.empty()
                                       ? std::to_string(replication.factor)
                                       : factors_text(replication.by_datacenter, groups.size()));
-  if (!ring.replication_source.empty()) {
-    draft.line(factor, ring.replication_source);
-  } else {
-    draft.assumed(factor, "", "the replication factor: 3, or as many as a datacenter has hosts");
-  }
+  draft.found_or_assumed(factor, ring.replication_source,
+                         "the replication factor: 3, or as many as a datacenter has hosts");
   const std::string strategy = simple ? "SimpleStrategy" : "NetworkTopologyStrategy";
-  if (!ring.strategy_source.empty()) {
-    draft.line("  replication_strategy: " + strategy, ring.strategy_source);
-  } else {
-    draft.assumed("  replication_strategy: " + strategy, "",
-                  "the replication strategy: " + strategy);
-  }
+  draft.found_or_assumed("  replication_strategy: " + strategy, ring.strategy_source,
+                         "the replication strategy: " + strategy);
   const bool local =
       groups.size() > 1 && !simple && replication.factor_in(groups[0].datacenter) > 0;
   const std::string level = local ? "LOCAL_QUORUM" : "QUORUM";
@@ -288,8 +276,7 @@ void settle_tokens(ClusterListing& cluster, Draft& draft) {
 bool RingFiles::add_output(std::string_view text, const std::string& file, Draft& draft) {
   // One file may hold the output of several commands.
   const std::string shown = as_printed(text);
-  const bool lists_nodes = looks_like_nodetool(shown);
-  if (lists_nodes) read_nodetool(shown, file, cluster);
+  const bool lists_nodes = read_nodetool(shown, file, cluster);
   const bool has_tables = read_table_stats(shown, file, stats);
   const bool has_schema = schema.add(shown, file, draft);
   return node.add(shown, file, draft) || lists_nodes || has_tables || has_schema;

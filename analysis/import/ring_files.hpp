@@ -8,6 +8,7 @@
 #include "spillway/analysis/import/cql_schema.hpp"
 #include "spillway/analysis/import/node_report.hpp"
 #include "spillway/analysis/import/nodetool.hpp"
+#include "spillway/analysis/import/topology.hpp"
 
 namespace spillway {
 
@@ -62,5 +63,9 @@ void add_tables(const RingFiles& files, ImportedRing& ring, Draft& draft);
 void write_tables(const ImportedRing& ring, Draft& draft);
 /// Returns how many clients it wrote.
 int write_streams(const NodeReport& node, const ImportedRing& ring, Draft& draft);
+
+/// No file says which bolt writes which table, so this guesses from their rates and names. What a
+/// bolt accounts for is taken off its table's writes.
+void choose_writers(ImportedTopology& topology, ImportedRing& ring, Draft& draft);
 
 }  // namespace spillway

@@ -36,7 +36,10 @@ class TableFigures {
  public:
   TableFigures(const RingFiles& files, const ImportedRing& ring, Draft& draft)
       : files_(files), ring_(ring), draft_(draft), owned_(std::min(1.0, ring.copies / ring.nodes)) {
-    for (const auto& [id, readings] : files.stats) two_times_ |= has_two_times(readings);
+    for (const auto& [id, readings] : files.stats) {
+      const auto [least, most] = std::ranges::minmax(readings, {}, activity_of);
+      two_times_ |= activity_of(most) > activity_of(least);
+    }
   }
 
   void measure(const TableId& id, ImportedTable& table) {
@@ -66,17 +69,13 @@ class TableFigures {
   }
 
  private:
-  static bool has_two_times(const std::vector<TableReading>& readings) {
-    const auto [least, most] = std::ranges::minmax(readings, {}, activity_of);
-    return activity_of(most) > activity_of(least);
-  }
-
   void measure_rates(const std::vector<TableReading>& readings, const TableReading& last,
                      ImportedTable& table) {
     if (activity_of(last) == 0) return;
     const std::vector<Seconds>& uptimes = files_.node.uptimes;
     TableReading first;
     Seconds time;
+    const std::string remedy = two_times_ ? "give --interval" : "save tablestats twice";
     if (two_times_ && files_.interval) {
       if (readings.size() == 1)
         return draft_.warn(last.where, "is in only one snapshot, so its load is left out");
@@ -84,14 +83,10 @@ class TableFigures {
       time = *files_.interval;
     } else if (!uptimes.empty() && std::ranges::max(uptimes) > Seconds()) {
       time = std::ranges::max(uptimes);
-      draft_.warn(
-          last.where,
-          fmt::format("its rates are means since the node started; for the present ones, {}",
-                      two_times_ ? "give --interval" : "save tablestats twice"));
+      draft_.warn(last.where,
+                  "its rates are means since the node started; for the present ones, " + remedy);
     } else {
-      return draft_.warn(last.where,
-                         fmt::format("has no rates, for want of a time; {}",
-                                     two_times_ ? "give --interval" : "save tablestats twice"));
+      return draft_.warn(last.where, "has no rates, for want of a time; " + remedy);
     }
     // Every replica applies a write, but at QUORUM only a majority answers a read.
     const double local = ring_.replication.by_datacenter.empty()

@@ -76,7 +76,9 @@ std::string keys_for_skew(const UiCounts& counts, int executors) {
 
 class Figures {
  public:
-  Figures(const StormUi& ui, Draft& draft) : ui_(ui), draft_(draft), topology(ui.topology) {
+  ImportedTopology topology;
+
+  Figures(const StormUi& ui, Draft& draft) : topology(ui.topology), ui_(ui), draft_(draft) {
     for (const bool spouts : {true, false}) {
       for (const auto& [id, seen] : ui.components) {
         if (seen.is_spout == spouts) add(id, seen);
@@ -235,9 +237,6 @@ class Figures {
   std::vector<std::string> ids_;
   std::vector<std::optional<UiCounts>> counts_;
   std::vector<std::optional<UiCounts>> own_counts_;
-
- public:
-  ImportedTopology topology;
 };
 
 }  // namespace

@@ -1,5 +1,3 @@
-#include "spillway/analysis/import/storm_settings.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cctype>
@@ -8,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/import/flux_file.hpp"
+#include "spillway/analysis/import/topology.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {

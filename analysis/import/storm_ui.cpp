@@ -6,7 +6,6 @@
 
 #include "spillway/analysis/import/printed.hpp"
 #include "spillway/io/json/exported.hpp"
-#include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {

@@ -1,7 +1,5 @@
 #include "spillway/analysis/import/table_stats.hpp"
 
-#include <cctype>
-
 #include <fmt/core.h>
 
 #include "spillway/analysis/import/printed.hpp"

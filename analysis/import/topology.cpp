@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "spillway/analysis/import/storm_settings.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {
@@ -129,11 +128,7 @@ void write_components(const Components& components, Draft& draft) {
     draft.line(fmt::format("      parallelism: {}", component.parallelism), "", component.where);
     if (component.tasks > component.parallelism)
       draft.line(fmt::format("      tasks: {}", component.tasks), "", component.where);
-    if (component.is_spout) {
-      write_spout(component, draft);
-    } else {
-      write_bolt(component, components, draft);
-    }
+    component.is_spout ? write_spout(component, draft) : write_bolt(component, components, draft);
     write_outputs(component, draft);
   }
   if (!among_bolts)

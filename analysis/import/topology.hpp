@@ -83,4 +83,8 @@ void walk_from_spouts(std::vector<ImportedComponent>& components);
 /// Throws BadInput.
 void write_topology(const ImportedTopology& topology, Draft& draft);
 
+/// Writes the hosts and the head of the `storm` section. Only the settings that it knows can reach
+/// the scenario, so no secret is copied. Throws BadInput.
+void write_storm_settings(const ImportedTopology& topology, Draft& draft);
+
 }  // namespace spillway

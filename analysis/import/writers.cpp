@@ -1,5 +1,3 @@
-#include "spillway/analysis/import/writers.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/import/ring_files.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway {

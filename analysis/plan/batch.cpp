@@ -58,16 +58,11 @@ std::size_t run_batch(const std::filesystem::path& file, Shard shard, const RunS
       throw BadInput({.file = file}, "is damaged: " + in_quotes(id) + " is not a run's ID");
     if (shard.holds(i) && !store.has_result(id)) runs.push_back(batch.runs[i]);
   }
-  std::size_t failed = 0;
-  run_each<Summary>(
+  return run_each<Summary>(
       runs.size(),
       [&](std::size_t i) { return from_tree<Trial>(runs[i].second, {.file = file}).simulate(); },
       {.jobs = jobs},
-      [&](std::size_t i, const Finished<Summary>& outcome) {
-        store.save(runs[i].first, outcome);
-        if (!outcome.ok()) ++failed;
-      });
-  return failed;
+      [&](std::size_t i, const Finished<Summary>& outcome) { store.save(runs[i].first, outcome); });
 }
 
 }  // namespace spillway::plan

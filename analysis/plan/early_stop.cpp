@@ -1,7 +1,7 @@
-#include "spillway/analysis/plan/early_stop.hpp"
+#include <deque>
 
 #include "spillway/analysis/plan/bounds.hpp"
-#include "spillway/analysis/plan/outcome.hpp"
+#include "spillway/analysis/plan/trial.hpp"
 #include "spillway/models/core/trend.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
@@ -14,28 +14,28 @@ constexpr double share_above_p99 = 0.01;
 
 }  // namespace
 
-EarlyStop::EarlyStop(const Scenario& scenario)
-    : slo_(loosest_limits(scenario.slo.value_or(Slo()), scenario)),
-      warmup_(scenario.warmup),
-      most_messages_(TotalLoad(scenario).messages_by(scenario.duration)) {
-  most_messages_ += chance_margin(most_messages_);
-}
+GiveUp early_stop(const Scenario& scenario) {
+  const Slo slo = loosest_limits(scenario.slo.value_or(Slo()), scenario);
+  const double expected = TotalLoad(scenario).messages_by(scenario.duration);
+  const double most_messages = expected + chance_margin(expected);
+  const double may_lose = slo.loss.value_or(1) * loss_luck * most_messages;
+  double offered_in_warmup = 0;
+  std::deque<std::pair<Seconds, double>> offered_by(1);
+  return [=, warmup = scenario.warmup](Seconds now, const MessageCounts& messages) mutable {
+    const auto offered = static_cast<double>(messages.offered);
+    if (now <= warmup) offered_in_warmup = offered;
+    const Seconds overdue_if_before = now - slo.p99.value_or(Seconds()) * p99_luck;
+    offered_by.emplace_back(now, offered);
+    while (offered_by.size() > 1 && offered_by[1].first <= overdue_if_before)
+      offered_by.pop_front();
+    if (offered - offered_in_warmup < least_messages_seen) return false;
 
-bool EarlyStop::operator()(Seconds now, const MessageCounts& messages) {
-  const auto offered = static_cast<double>(messages.offered);
-  if (now <= warmup_) offered_in_warmup_ = offered;
-  const Seconds overdue_if_before = now - slo_.p99.value_or(Seconds()) * p99_luck;
-  samples_.push_back({now, offered});
-  while (samples_.size() > 1 && samples_[1].at <= overdue_if_before) samples_.pop_front();
-  if (offered - offered_in_warmup_ < least_messages_seen) return false;
-
-  const double may_lose = slo_.loss.value_or(1) * loss_luck * most_messages_;
-  if (static_cast<double>(messages.lost) > may_lose) return true;
-  // Each of these will be late or lost. Messages that completed late are left out, so that a
-  // candidate that is slow but keeps up runs to its end and has a p99.
-  const double overdue =
-      static_cast<double>(messages.pending) - (offered - samples_.front().offered);
-  return slo_.p99 && overdue > share_above_p99 * most_messages_ + may_lose;
+    if (static_cast<double>(messages.lost) > may_lose) return true;
+    // Each of these will be late or lost. Messages that completed late are left out, so that a
+    // candidate that is slow but keeps up runs to its end and has a p99.
+    const double overdue = static_cast<double>(messages.pending) - (offered - offered_by[0].second);
+    return slo.p99 && overdue > share_above_p99 * most_messages + may_lose;
+  };
 }
 
 }  // namespace spillway::plan

@@ -48,7 +48,7 @@ const Ladder::Rung& Ladder::rung(std::size_t point, int step) {
                                 share_of_disk_limit(trials_.question(), run.result), 0.01})};
   }
   // A plan that chooses has told of its planned load already.
-  if (step != 0 || trials_.question().grid().axes().empty()) {
+  if (step != 0 || !trials_.question().chooses()) {
     trials_.announce(point, load,
                      (draw_.empty() ? "" : "in a hard draw, ") +
                          (found.outcome.passes() ? "passes one run" : found.outcome.reason));

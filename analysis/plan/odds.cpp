@@ -93,19 +93,18 @@ Odds::Tested Odds::test(std::size_t point, double load, const Summary& run) {
     first = Surrogate::deciding;
   }
 
-  Tested tested;
+  double share = 0;
   std::string reason;
   for (std::size_t i = first; i < draws.size(); ++i) {
     if (tried[i].outcome.passes() || i == Surrogate::deciding) {
-      tested.share += draws[i].weight;
+      share += draws[i].weight;
     } else {
       reason = tried[i].outcome.reason;
     }
   }
-  tested.share = without_rounding_error(tested.share);
-  if (tested.share < without_rounding_error(trials_.question().confidence().value()))
-    tested.outcome = {Outcome::Kind::misses, falls_short(reason)};
-  return tested;
+  share = without_rounding_error(share);
+  if (share >= without_rounding_error(trials_.question().confidence().value())) return {{}, share};
+  return {{Outcome::Kind::misses, falls_short(reason)}, share};
 }
 
 double Odds::share_by_bisection(std::size_t point, double load, const Summary& run) {

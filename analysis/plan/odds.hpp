@@ -15,7 +15,7 @@ class Odds {
  public:
   struct Tested {
     Outcome outcome;
-    double share = 0;  ///< Of the draws, that pass.
+    std::optional<double> share;  ///< Of the draws that pass, if they were tried.
   };
 
   /// Learns what the inputs do from a candidate that passes with the scenario's own values.

@@ -114,28 +114,10 @@ LoadedScenario scenario_of_level(const Question& question, const Search& search)
                            {"duration=" + exact_text(search.winning_duration)});
 }
 
-std::vector<Search> search_every_level(Trials& trials) {
-  const Question& question = trials.question();
-  const auto factors = question.confidence() ? factors_of(question) : std::vector<Factor>();
-  const bool chooses = !question.grid().axes().empty();
-  Dominance dominance(question);
-  std::vector<Search> searches;
-  for (const double load : chooses ? question.loads() : std::vector{question.loads().back()}) {
-    Search search = chooses ? find_cheapest(trials, dominance, load) : find_highest_load(trials);
-    if (search.winner && question.confidence()) {
-      search = find_safe(trials, dominance, search, factors);
-    } else if (search.winner) {
-      look_beyond_the_winner(trials, dominance, search);
-    }
-    searches.push_back(std::move(search));
-  }
-  return searches;
-}
-
 }  // namespace
 
 std::vector<std::string> scenario_files(const Question& question) {
-  if (question.loads().size() == 1 || question.grid().axes().empty()) return {"scenario.yaml"};
+  if (question.loads().size() == 1 || !question.chooses()) return {"scenario.yaml"};
   std::vector<std::string> names;
   for (const double load : question.loads())
     names.push_back(fmt::format("scenario-{}x.yaml", load));
@@ -150,8 +132,12 @@ Plan make_plan(const Question& question) {
 Plan make_plan(Trials& trials) {
   const Question& question = trials.question();
   const Platform& today = question.as_written().platform;
-  const std::vector<Search> searches = search_every_level(trials);
-  const bool chooses = !question.grid().axes().empty();
+  const auto factors = question.confidence() ? factors_of(question) : std::vector<Factor>();
+  std::vector<Search> searches;
+  for (const double load : question.loads()) {
+    if (question.chooses() || load == question.loads().back())
+      searches.push_back(find_answer(trials, load, factors));
+  }
 
   Plan plan{.result = {.name = question.name(),
                        .slo = {question.as_written().slo.value_or(Slo()).p99, question.loss_limit(),
@@ -161,8 +147,7 @@ Plan make_plan(Trials& trials) {
                        .confidence = question.confidence(),
                        .headroom_needed = known_error(question.as_written()),
                        .today = Today{hardware_of(today), hourly_cost(today)},
-                       .provenance = {std::string(version()), trials.runs()}},
-            .a_run_failed = !trials.causes_of_failure().empty()};
+                       .provenance = {std::string(version()), trials.runs()}}};
   PlanResult& result = plan.result;
   StudyProblems warnings;
   for (const std::string& warning : question.warnings()) warnings.add({{.cause = warning}});
@@ -190,7 +175,8 @@ Plan make_plan(Trials& trials) {
     plan.winners[level.best->scenario] = to_yaml(loaded.resolved);
   }
 
-  if (!chooses) result.highest_load = plan.has_every_answer ? searches[0].load : no_value;
+  if (!question.chooses())
+    result.highest_load = plan.has_every_answer ? searches[0].load : no_value;
   result.assumed_costs.assign(assumed.begin(), assumed.end());
   result.warnings = warnings.texts();
   return plan;

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 
-#include "spillway/analysis/plan/question.hpp"
-#include "spillway/analysis/plan/result.hpp"
+#include "spillway/analysis/plan/sensitivity_result.hpp"
 #include "spillway/analysis/plan/trials.hpp"
 
 // A plan finds the cheapest candidate that meets the objective, with as few runs as it can.
@@ -25,7 +23,6 @@ struct Plan {
   PlanResult result;
   std::map<std::string, std::string> winners;  ///< Runnable scenarios, by file name.
   bool has_every_answer = true;
-  bool a_run_failed = false;
 };
 
 [[nodiscard]] Plan make_plan(Trials& trials);
@@ -34,5 +31,9 @@ struct Plan {
 
 /// The name under which each level's winner is kept.
 [[nodiscard]] std::vector<std::string> scenario_files(const Question& question);
+
+/// Runs each uncertain input at both ends of its range, on the cheapest plan or, without
+/// `plan.choose`, on the present cluster.
+[[nodiscard]] SensitivityResult find_sensitivity(Trials& trials);
 
 }  // namespace spillway::plan

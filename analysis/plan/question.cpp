@@ -1,7 +1,6 @@
 #include "spillway/analysis/plan/question.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -90,35 +89,24 @@ std::vector<std::string> with_racks_by_group(const std::vector<std::string>& nam
 
 /// Tells a mistake in `choose` from a combination that merely cannot be, such as three replicas on
 /// two hosts: a mistake is a value that is refused, at its own key, whatever goes with it.
-class Mistakes {
- public:
-  explicit Mistakes(const Grid& grid) : grid_(grid) {}
-
-  void note(std::size_t point, const std::vector<Problem>& problems) {
-    ++invalid_;
-    all_.add(problems);
-    for (std::size_t axis = 0; axis < grid_.axes().size(); ++axis) {
+void refuse_mistakes(const Grid& grid, const std::map<std::size_t, std::vector<Problem>>& faults) {
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> refusals;
+  StudyProblems all;
+  StudyProblems certain;
+  for (const auto& [point, problems] : faults) {
+    all.add(problems);
+    for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
       const auto own = std::ranges::find_if(problems, [&](const Problem& problem) {
-        return problem.where.key.starts_with(grid_.axes()[axis].key());
+        return problem.where.key.starts_with(grid.axes()[axis].key());
       });
       if (own == problems.end()) continue;
-      const std::size_t refusals = ++refusals_[{axis, grid_.position(point, axis)}];
-      if (refusals == grid_.size() / grid_.values(axis).size()) certain_.add({*own});
+      const std::size_t count = ++refusals[{axis, grid.position(point, axis)}];
+      if (count == grid.size() / grid.values(axis).size()) certain.add({*own});
     }
   }
-
-  void throw_any() const {
-    certain_.throw_any();
-    if (invalid_ == grid_.size()) all_.throw_any();
-  }
-
- private:
-  const Grid& grid_;
-  std::size_t invalid_ = 0;
-  std::map<std::pair<std::size_t, std::size_t>, std::size_t> refusals_;
-  StudyProblems all_;
-  StudyProblems certain_;
-};
+  certain.throw_any();
+  if (faults.size() == grid.size()) all.throw_any();
+}
 
 }  // namespace
 
@@ -171,7 +159,7 @@ void Question::lose_hosts() {
     }
     const HostSpec* host = left.front();
     lost_hosts_.push_back(group == host->group + "/" + host->rack ? group : host->name);
-    events.push_back(fmt::format("{{at: {}, hosts: {}, down: true}}", exact_text(time_of_loss()),
+    events.push_back(fmt::format("{{at: {}, hosts: {}, down: true}}", exact_text(base_.warmup),
                                  to_flow_yaml(Node::scalar(lost_hosts_.back()))));
     recovery_ = std::max(recovery_, outline.recovery[host]);
   }
@@ -201,7 +189,7 @@ void Question::reach_peak() {
 }
 
 void Question::price_candidates() {
-  Mistakes mistakes(grid_);
+  std::map<std::size_t, std::vector<Problem>> faults;
   Prices prices;
   ProgressBar bar("Checking", grid_.size(), true);
   for (std::size_t point = 0; point < grid_.size(); ++point) {
@@ -215,10 +203,10 @@ void Question::price_candidates() {
     } catch (const BadInput& error) {
       const Problem& first = error.problems().front();
       candidate.fault = Problem{{.key = first.where.key}, first.cause}.text();
-      mistakes.note(point, error.problems());
+      faults[point] = error.problems();
     }
   }
-  mistakes.throw_any();
+  refuse_mistakes(grid_, faults);
 
   prices.check(grid_, scenario_.file());
   if (prices.only_a_count_decides()) return;

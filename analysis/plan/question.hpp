@@ -32,6 +32,7 @@ class Question {
   [[nodiscard]] std::optional<double> confidence() const { return spec_.confidence; }
   [[nodiscard]] const std::string& name() const { return base_.name; }
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] bool chooses() const { return !grid_.axes().empty(); }
   /// By point.
   [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
   [[nodiscard]] Choice choice(std::size_t point) const {
@@ -44,12 +45,11 @@ class Question {
   [[nodiscard]] const Slo& slo() const { return slo_; }
   /// Of a source that has no limit of its own.
   [[nodiscard]] double loss_limit() const;
-  /// Each is a host or a `GROUP/RACK`.
+  /// Each is a host or a `GROUP/RACK`, and is lost when the warm-up ends.
   [[nodiscard]] const std::vector<std::string>& lost_hosts() const { return lost_hosts_; }
-  [[nodiscard]] Seconds time_of_loss() const { return base_.warmup; }
   [[nodiscard]] Seconds recovery() const { return recovery_; }
   [[nodiscard]] Terms terms() const {
-    return {lost_hosts_.empty() ? std::nullopt : std::optional(time_of_loss() + recovery_),
+    return {lost_hosts_.empty() ? std::nullopt : std::optional(base_.warmup + recovery_),
             spec_.horizon};
   }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }

@@ -108,11 +108,6 @@ static void declare(Fields& fields, Objective& slo) {
                 "For how long that limit must hold. Only with a limit on the disks.");
 }
 
-void declare(Fields& fields, PlanProvenance& provenance) {
-  fields.add("version", provenance.version, "The version of Spillway.");
-  fields.add("runs", provenance.runs, "How many runs the plan used.");
-}
-
 void declare(Fields& fields, PlanResult& plan) {
   std::string kind = "plan";
   Level last = plan.levels.empty() ? Level() : plan.levels.back();

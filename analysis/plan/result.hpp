@@ -83,11 +83,6 @@ struct Objective {
   Seconds horizon;
 };
 
-struct PlanProvenance {
-  std::string version;
-  std::size_t runs = 0;
-};
-
 struct PlanResult {
   std::string name;
   Objective slo;
@@ -100,12 +95,11 @@ struct PlanResult {
   double highest_load = 0;    ///< 0 if the plan chooses; NaN if no load passes.
   std::vector<std::string> assumed_costs;
   std::vector<std::string> warnings;
-  PlanProvenance provenance;
+  StudyProvenance provenance;
 
   [[nodiscard]] bool chooses() const { return highest_load == 0; }
 };
 
-void declare(Fields& fields, PlanProvenance& provenance);
 void declare(Fields& fields, PlanResult& plan);
 
 }  // namespace spillway::plan

@@ -26,14 +26,13 @@ std::string news_of(const Outcome& outcome) {
 }
 
 /// Its outcome is a pass if only a run can tell.
-Examined examine_on_paper(const Trials& trials, const Dominance& dominance, const Odds* odds,
-                          std::size_t point, double load) {
+Examined examine_on_paper(Trials& trials, const Odds* odds, std::size_t point, double load) {
   Examined one{point};
   if (const std::string& fault = trials.question().candidates()[point].fault; !fault.empty()) {
     one.outcome = {Outcome::Kind::misses, fault};
   } else if (one.overloads = trials.overloads(point, load); !one.overloads.empty()) {
     one.outcome = {Outcome::Kind::misses, worst_overload(one.overloads)};
-  } else if (const auto outcome = dominance.settle(point, load)) {
+  } else if (const auto outcome = trials.dominance().settle(point, load)) {
     one.outcome = *outcome;
   } else if (const auto odds_against =
                  odds == nullptr ? std::nullopt : odds->rule_out(point, load)) {
@@ -42,13 +41,12 @@ Examined examine_on_paper(const Trials& trials, const Dominance& dominance, cons
   return one;
 }
 
-std::vector<Examined> examine(Trials& trials, Dominance& dominance, const Odds* odds,
-                              const Points& points, double load) {
+std::vector<Examined> examine(Trials& trials, const Odds* odds, const Points& points, double load) {
   std::map<std::size_t, Examined> all;
   std::vector<Case> briefly;
   std::vector<Case> in_full;
   for (const std::size_t point : points) {
-    const Examined& one = all[point] = examine_on_paper(trials, dominance, odds, point, load);
+    const Examined& one = all[point] = examine_on_paper(trials, odds, point, load);
     if (one.outcome.misses()) {
       trials.announce(point, load, news_of(one.outcome));
     } else {
@@ -82,7 +80,7 @@ std::vector<Examined> examine(Trials& trials, Dominance& dominance, const Odds* 
   for (const std::size_t point : points) {
     const Examined& one = examined.emplace_back(all[point]);
     if (one.outcome.misses() && one.run && one.run->ok())
-      dominance.learn(point, load, one.run->result);
+      trials.dominance().learn(point, load, one.run->result);
   }
   return examined;
 }
@@ -98,14 +96,15 @@ double seconds_until_disks_fill(const Summary& run) {
 }
 
 /// The winner has no headroom yet.
-void crown(Trials& trials, std::size_t point, const Confirmation& confirmation, Search& search) {
+void crown(Trials& trials, std::size_t point, const Confirmation& confirmation,
+           std::optional<double> confidence, Search& search) {
   const std::vector<Finished<Summary>>& runs = confirmation.runs;
   const auto worse_estimate = [&](const FigureOf& figure) {
     const Estimate plain = estimate_of(runs, figure);
     const Estimate worst = estimate_of(confirmation.worst_case_runs, figure);
     return worst.count > 0 && worst.mean > plain.mean ? worst : plain;
   };
-  Winner best{trials.question().choice(point)};
+  Winner best{trials.question().choice(point), {}, confidence};
   best.hardware = hardware_of(trials.question().scenario(point, search.load).scenario.platform);
   best.p99 = worse_estimate(p99_of);
   best.loss_fraction = estimate_of(runs, loss_of);
@@ -145,13 +144,6 @@ bool survives(const Trials& trials, Examined& one, double load, const Outcome& i
   return false;
 }
 
-void set_headroom(Winner& winner, double shown, bool by_short_runs,
-                  const Confirmation& confirmation) {
-  if (by_short_runs) shown = std::min(shown, headroom_of_devices(confirmation.runs));
-  winner.headroom = std::round(shown * 1000) / 1000;
-  winner.headroom_by_short_runs = by_short_runs;
-}
-
 void keep_deciding_runs(const Confirmation& failed, Examined& one) {
   const auto& deciding = failed.worst_case_runs.empty() ? failed.runs : failed.worst_case_runs;
   one.run = deciding.front();
@@ -177,32 +169,28 @@ void choose_among(Trials& trials, Odds* odds, std::vector<Examined>& examined, S
   Ladder ladder(trials, search.load, briefly ? Length::short_if_steady : Length::full);
   while (!contenders.empty()) {
     const auto [leader, passed] = leader_of(contenders, ladder);
-    std::optional<double> confidence;
-    if (odds != nullptr) {
-      const Odds::Tested tested = odds->test(leader->point, search.load, leader->run->result);
-      confidence = tested.share;
-      if (!survives(trials, *leader, search.load, tested.outcome)) {
-        std::erase(contenders, leader);
-        continue;
-      }
-    }
+    std::erase(contenders, leader);
+    const Odds::Tested tested = odds == nullptr
+                                    ? Odds::Tested()
+                                    : odds->test(leader->point, search.load, leader->run->result);
+    if (!survives(trials, *leader, search.load, tested.outcome)) continue;
     const Confirmation confirmation =
         trials.confirm(leader->point, search.load, Extension::tenfold);
-    leader->outcome = confirmation.outcome;
-    if (leader->outcome.passes()) {
-      crown(trials, leader->point, confirmation, search);
-      if (!leader->run_was_short)
-        search.winning_duration = std::max(search.winning_duration, leader->run->result.duration);
-      // Of a plan with confidence, only the final winner's headroom is shown.
-      if (odds == nullptr && trials.question().confidence()) return;
-      const double passed_load = ladder.load_at(ladder.probe(leader->point, passed).passed);
-      set_headroom(*search.winner, passed_load / search.load - 1, briefly, confirmation);
-      search.winner->confidence = confidence;
-      return;
+    if (!survives(trials, *leader, search.load, confirmation.outcome)) {
+      keep_deciding_runs(confirmation, *leader);
+      continue;
     }
-    trials.announce(leader->point, search.load, news_of(leader->outcome));
-    keep_deciding_runs(confirmation, *leader);
-    std::erase(contenders, leader);
+    leader->outcome = confirmation.outcome;
+    crown(trials, leader->point, confirmation, tested.share, search);
+    if (!leader->run_was_short)
+      search.winning_duration = std::max(search.winning_duration, leader->run->result.duration);
+    // Of a plan with confidence, only the final winner's headroom is shown.
+    if (odds == nullptr && trials.question().confidence()) return;
+    double shown = ladder.load_at(ladder.probe(leader->point, passed).passed) / search.load - 1;
+    if (briefly) shown = std::min(shown, headroom_of_devices(confirmation.runs));
+    search.winner->headroom = std::round(shown * 1000) / 1000;
+    search.winner->headroom_by_short_runs = briefly;
+    return;
   }
 }
 
@@ -224,29 +212,66 @@ Points costlier_neighbours(const Question& question, std::size_t winner) {
 }
 
 /// From the candidates of `lowest_rank` up, until one wins.
-void climb_in_cost(Trials& trials, Dominance& dominance, Odds* odds, double lowest_rank,
-                   Search& search) {
+void climb_in_cost(Trials& trials, Odds* odds, double lowest_rank, Search& search) {
   std::map<double, Points> by_rank;
   for (const Candidate& candidate : trials.question().candidates()) {
     if (candidate.rank >= lowest_rank) by_rank[candidate.rank].push_back(candidate.point);
   }
   for (const auto& [rank, points] : by_rank) {
-    std::vector<Examined> examined = examine(trials, dominance, odds, points, search.load);
+    std::vector<Examined> examined = examine(trials, odds, points, search.load);
     choose_among(trials, odds, examined, search);
     std::ranges::move(examined, std::back_inserter(search.examined));
     if (search.winner) return;
   }
 }
 
-Search find_safe_candidate(Trials& trials, Dominance& dominance, Odds& odds,
-                           const Search& cheapest) {
+Search find_safe_candidate(Trials& trials, Odds& odds, const Search& cheapest) {
   const std::vector<Candidate>& candidates = trials.question().candidates();
   const double rank = candidates[cheapest.winning_point].rank;
   Search search{.load = cheapest.load, .examined = cheapest.examined};
   std::erase_if(search.examined,
                 [&](const Examined& one) { return candidates[one.point].rank >= rank; });
-  climb_in_cost(trials, dominance, &odds, rank, search);
+  climb_in_cost(trials, &odds, rank, search);
   return search;
+}
+
+/// One seed's limit may be luck, so this steps down from `start` until fresh seeds agree, and the
+/// draws too if there are `odds`. With no winner, it gives the lowest load that missed, and why.
+Search step_down(Trials& trials, Ladder& ladder, std::optional<int> start, Odds* odds,
+                 const Summary& run) {
+  const int lowest = ladder.lowest_miss(0).value_or(0);
+  if (!start)
+    return {.load = ladder.load_at(lowest), .examined = {{0, ladder.outcome_at(0, lowest)}}};
+  Search failed{.examined = {{}}};
+  for (int step = *start, stride = 1; step >= -Ladder::thousandfold; step -= stride, stride *= 2) {
+    Search search{.load = ladder.load_at(step)};
+    const Odds::Tested tested = odds == nullptr ? Odds::Tested() : odds->test(0, search.load, run);
+    const Confirmation confirmation = tested.outcome.passes()
+                                          ? trials.confirm(0, search.load, Extension::while_small)
+                                          : Confirmation{tested.outcome};
+    if (confirmation.outcome.passes()) {
+      crown(trials, 0, confirmation, tested.share, search);
+      return search;
+    }
+    trials.announce(0, search.load, news_of(confirmation.outcome));
+    if (confirmation.outcome.misses() || !failed.examined[0].outcome.misses())
+      failed = {.load = search.load, .examined = {{0, confirmation.outcome}}};
+  }
+  return failed;
+}
+
+Search find_highest_load(Trials& trials, double planned) {
+  Ladder in_full(trials, planned, Length::full);
+  std::optional<int> step;
+  if (trials.has_short_run(0, planned))
+    step = Ladder(trials, planned, Length::short_if_steady).highest_step(0);
+  if (!step) step = in_full.highest_step(0);
+  Search search = step_down(trials, in_full, step, nullptr, {});
+  if (search.winner) return search;
+  // Load is not what stops it, so the cause is what remains at the lowest load.
+  Outcome last = search.examined[0].outcome;
+  last.reason = fmt::format("at {:.3g} times the load, {}", search.load, last.reason);
+  return {.load = planned, .examined = {{0, last}}};
 }
 
 Search find_safe_load(Trials& trials, Odds& odds, const Search& highest) {
@@ -254,46 +279,16 @@ Search find_safe_load(Trials& trials, Odds& odds, const Search& highest) {
   Ladder ladder(trials, highest.load, Length::short_if_steady,
                 odds.model().sample(run)[Surrogate::deciding].settings);
   const std::optional<int> start = ladder.outcome_at(0, 0).passes() ? 0 : ladder.highest_step(0);
-  Outcome last = ladder.outcome_at(0, ladder.lowest_miss(0).value_or(0));
-  for (int step = start.value_or(0), stride = 1; start && step >= -Ladder::thousandfold;
-       step -= stride, stride *= 2) {
-    Search search{.load = ladder.load_at(step)};
-    const Odds::Tested tested = odds.test(0, search.load, run);
-    const Confirmation confirmation = tested.outcome.passes()
-                                          ? trials.confirm(0, search.load, Extension::while_small)
-                                          : Confirmation{tested.outcome};
-    last = confirmation.outcome;
-    if (last.passes()) {
-      crown(trials, 0, confirmation, search);
-      search.winner->confidence = tested.share;
-      return search;
-    }
-    trials.announce(0, search.load, news_of(last));
-  }
-  return {.load = highest.load, .examined = {{.outcome = last}}};
-}
-
-}  // namespace
-
-Search find_cheapest(Trials& trials, Dominance& dominance, double load) {
-  Search search{.load = load};
-  climb_in_cost(trials, dominance, nullptr, 0, search);
+  Search search = step_down(trials, ladder, start, &odds, run);
+  if (!search.winner) search.load = highest.load;
   return search;
 }
 
-void look_beyond_the_winner(Trials& trials, Dominance& dominance, Search& search) {
-  const Points costlier = costlier_neighbours(trials.question(), search.winning_point);
-  std::ranges::move(examine(trials, dominance, nullptr, costlier, search.load),
-                    std::back_inserter(search.examined));
-}
-
-Search find_safe(Trials& trials, Dominance& dominance, const Search& cheapest,
-                 const std::vector<Factor>& factors) {
+Search find_safe(Trials& trials, const Search& cheapest, const std::vector<Factor>& factors) {
   const std::size_t point = cheapest.winning_point;
   Odds odds(trials, factors, point, cheapest.load, cheapest.winning_run);
-  Search safe = trials.question().grid().axes().empty()
-                    ? find_safe_load(trials, odds, cheapest)
-                    : find_safe_candidate(trials, dominance, odds, cheapest);
+  Search safe =
+      (trials.question().chooses() ? find_safe_candidate : find_safe_load)(trials, odds, cheapest);
   safe.cheapest = {trials.question().choice(point), cheapest.winner->hardware, cheapest.load};
   const bool as_cheap = safe.winner && safe.load == cheapest.load &&
                         trials.question().candidates()[safe.winning_point].rank ==
@@ -309,36 +304,23 @@ Search find_safe(Trials& trials, Dominance& dominance, const Search& cheapest,
   return safe;
 }
 
-Search find_highest_load(Trials& trials) {
-  const double planned = trials.question().loads().back();
-  Ladder in_full(trials, planned, Length::full);
-  std::optional<int> step;
-  if (trials.has_short_run(0, planned))
-    step = Ladder(trials, planned, Length::short_if_steady).highest_step(0);
-  if (!step) step = in_full.highest_step(0);
+}  // namespace
 
-  Outcome last;
-  double load = planned;
-  // One seed's limit may be luck, so step down from it until fresh seeds agree.
-  for (int stride = 1; step && *step >= -Ladder::thousandfold; *step -= stride, stride *= 2) {
-    const double lower = in_full.load_at(*step);
-    const Confirmation confirmation = trials.confirm(0, lower, Extension::while_small);
-    if (confirmation.outcome.passes()) {
-      Search search{.load = lower};
-      crown(trials, 0, confirmation, search);
-      return search;
-    }
-    trials.announce(0, lower, news_of(confirmation.outcome));
-    if (confirmation.outcome.misses() || !last.misses())
-      std::tie(last, load) = std::pair(confirmation.outcome, lower);
-  }
-  if (!step) {
-    const int lowest = in_full.lowest_miss(0).value_or(0);
-    std::tie(last, load) = std::pair(in_full.outcome_at(0, lowest), in_full.load_at(lowest));
-  }
-  // Load is not what stops it, so the cause is what remains at the lowest load.
-  last.reason = fmt::format("at {:.3g} times the load, {}", load, last.reason);
-  return {.load = planned, .examined = {{.outcome = last}}};
+Search find_cheapest(Trials& trials, double load) {
+  Search search{.load = load};
+  climb_in_cost(trials, nullptr, 0, search);
+  return search;
+}
+
+Search find_answer(Trials& trials, double load, const std::vector<Factor>& factors) {
+  const Question& question = trials.question();
+  Search search = (question.chooses() ? find_cheapest : find_highest_load)(trials, load);
+  if (!search.winner) return search;
+  if (question.confidence()) return find_safe(trials, search, factors);
+  const Points costlier = costlier_neighbours(question, search.winning_point);
+  std::ranges::move(examine(trials, nullptr, costlier, search.load),
+                    std::back_inserter(search.examined));
+  return search;
 }
 
 }  // namespace spillway::plan

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "spillway/analysis/plan/dominance.hpp"
 #include "spillway/analysis/plan/trials.hpp"
 #include "spillway/analysis/plan/uncertainty.hpp"
 
@@ -35,17 +34,11 @@ struct Search {
 
 /// Goes through the candidates from the cheapest up, and stops at the first cost at which one is
 /// confirmed. It skips only those that a bound or `dominance` rules out.
-[[nodiscard]] Search find_cheapest(Trials& trials, Dominance& dominance, double load);
+[[nodiscard]] Search find_cheapest(Trials& trials, double load);
 
-/// Adds the next more expensive value of each of the winner's settings.
-void look_beyond_the_winner(Trials& trials, Dominance& dominance, Search& search);
-
-/// The highest load at which the one candidate is confirmed.
-[[nodiscard]] Search find_highest_load(Trials& trials);
-
-/// Goes on from the winner of one of those searches, to more expensive candidates or to lower
-/// loads, until one also passes in the share of draws that `plan.confidence` asks for.
-[[nodiscard]] Search find_safe(Trials& trials, Dominance& dominance, const Search& cheapest,
-                               const std::vector<Factor>& factors);
+/// That or, with nothing to choose, the highest load that is confirmed. With `plan.confidence` it
+/// goes on, to more expensive candidates or to lower loads, until one also passes in that share of
+/// draws. Without, it adds the next more expensive value of each of the winner's settings.
+[[nodiscard]] Search find_answer(Trials& trials, double load, const std::vector<Factor>& factors);
 
 }  // namespace spillway::plan

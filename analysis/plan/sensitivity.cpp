@@ -1,10 +1,10 @@
-#include "spillway/analysis/plan/sensitivity.hpp"
-
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/plan/plan.hpp"
 #include "spillway/analysis/plan/search.hpp"
 #include "spillway/analysis/plan/surrogate.hpp"
 #include "spillway/io/text/values.hpp"
@@ -15,6 +15,7 @@ namespace {
 
 constexpr int seeds_for_noise = 2;
 constexpr double most_overload = 100;
+constexpr std::array basis_names{"uncertain", "fit", "validation"};
 
 /// Compares runs of one candidate with the one that has the scenario's own values.
 class Yardstick {
@@ -68,11 +69,6 @@ double in_base_units(const Input& input, double number) {
   return multiple ? split_unit(text).number : parse_any_quantity(text);
 }
 
-std::string basis_of(const Input& input) {
-  if (input.basis == Input::Basis::user) return "uncertain";
-  return input.basis == Input::Basis::fit ? "fit" : "validation";
-}
-
 std::string how_to_measure(const InputEffect& input) {
   const std::string fit = fmt::format("`spillway fit --adjust {}`", input.key);
   if (input.key.ends_with(".heap_floor"))
@@ -98,9 +94,8 @@ std::string what_to_measure(const SensitivityResult& result) {
 
 std::size_t candidate_to_study(Trials& trials, double load, StudyProblems& warnings) {
   const Question& question = trials.question();
-  if (question.grid().axes().empty()) return 0;
-  Dominance dominance(question);
-  const Search search = find_cheapest(trials, dominance, load);
+  if (!question.chooses()) return 0;
+  const Search search = find_cheapest(trials, load);
   if (search.winner) return search.winning_point;
   warnings.add({{.cause = "no candidate passes, so the most expensive one was studied"}});
   return std::ranges::max(question.candidates(), {}, &Candidate::rank).point;
@@ -146,8 +141,8 @@ SensitivityResult find_sensitivity(Trials& trials) {
     const Screening& high = runs[2 * i + 1];
     result.inputs.push_back({input.name, in_base_units(input, input.low),
                              in_base_units(input, input.high), yardstick.swing(low, high),
-                             input.range(), basis_of(input), yardstick.response_of(low),
-                             yardstick.response_of(high)});
+                             input.range(), basis_names.at(static_cast<std::size_t>(input.basis)),
+                             yardstick.response_of(low), yardstick.response_of(high)});
   }
   std::ranges::stable_sort(result.inputs, {}, [](const InputEffect& input) {
     if (std::isnan(input.effect)) return std::pair(HUGE_VAL, 0.0);

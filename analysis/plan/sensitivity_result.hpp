@@ -35,7 +35,7 @@ struct SensitivityResult {
   double noise = 0;
   std::string measure_next;
   std::vector<std::string> warnings;
-  PlanProvenance provenance;
+  StudyProvenance provenance;
 };
 
 void declare(Fields& fields, SensitivityResult& result);

@@ -1,7 +1,6 @@
-#include "spillway/analysis/plan/short_run.hpp"
-
 #include <algorithm>
 
+#include "spillway/analysis/plan/trial.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 

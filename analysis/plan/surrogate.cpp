@@ -31,6 +31,17 @@ Shares shares_of_everything(const Question& question, const Summary& run) {
   return shares;
 }
 
+/// One side of a Latin hypercube: each input covers its range evenly, in an order of its own.
+std::vector<double> draws_of(const Input& input, std::size_t count, std::uint64_t seed) {
+  RandomStream random(seed, "draws of " + input.name);
+  std::vector<double> values;
+  for (std::size_t draw = 0; draw < count; ++draw) {
+    values.push_back(input.at((static_cast<double>(draw) + 0.5) / static_cast<double>(count)));
+    std::swap(values.back(), values[random.below(draw + 1)]);
+  }
+  return values;
+}
+
 /// Towards the further end of its range.
 double nudged(const Input& input) {
   if (input.value == 0) return input.at(0.25);
@@ -69,10 +80,11 @@ Surrogate::Surrogate(Trials& trials, std::vector<Factor> factors, std::size_t po
       factors_(std::move(factors)),
       may_fail_(1 - question_.confidence().value()),
       pool_size_(std::lround(std::max(least_pool, bands / may_fail_))) {
-  fill_pool();
   std::vector<Case> nudges;
-  for (const Factor& factor : factors_)
+  for (const Factor& factor : factors_) {
+    pool_.push_back(draws_of(factor.inputs.front(), pool_size_, question_.as_written().seed));
     nudges.push_back({point, factor.settings_for(nudged(factor.inputs.front()))});
+  }
   nudges.push_back({point});
   const std::vector<Screening> runs =
       trials.screen(nudges, load * easy_load, Length::short_if_steady, Extension::none);
@@ -85,19 +97,6 @@ Surrogate::Surrogate(Trials& trials, std::vector<Factor> factors, std::size_t po
       multipliers_[name].resize(factors_.size());
       multipliers_[name][i] =
           extrapolated(pool_[i], input.value, nudged(input), share / before.at(name));
-    }
-  }
-}
-
-/// A Latin hypercube: each input covers its range evenly, in an order of its own.
-void Surrogate::fill_pool() {
-  for (const Factor& factor : factors_) {
-    RandomStream random(question_.as_written().seed, "draws of " + factor.inputs.front().name);
-    std::vector<double>& values = pool_.emplace_back();
-    for (std::size_t draw = 0; draw < pool_size_; ++draw) {
-      const double quantile = (static_cast<double>(draw) + 0.5) / static_cast<double>(pool_size_);
-      values.push_back(factor.inputs.front().at(quantile));
-      std::swap(values.back(), values[random.below(draw + 1)]);
     }
   }
 }

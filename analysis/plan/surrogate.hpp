@@ -43,7 +43,6 @@ class Surrogate {
   /// By factor, what a share is multiplied by at each draw of the pool.
   using Multipliers = std::vector<std::vector<double>>;
 
-  void fill_pool();
   /// `start_of` gives the share of draws that are harder than a band.
   [[nodiscard]] std::vector<Draw> sample(const Summary& run, std::size_t count,
                                          const std::function<double(std::size_t)>& start_of) const;

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <span>
 
-#include "spillway/analysis/plan/early_stop.hpp"
-#include "spillway/analysis/plan/short_run.hpp"
 #include "spillway/analysis/runner/run_store.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/io/yaml/yaml.hpp"
-#include "spillway/sim/run/simulate.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
@@ -113,7 +110,7 @@ std::string Trial::id() const {
 }
 
 Summary Trial::simulate() const {
-  return simulate_in_this_process(scenario, {}, stops_early ? EarlyStop(scenario) : GiveUp())
+  return simulate_in_this_process(scenario, {}, stops_early ? early_stop(scenario) : GiveUp())
       .summary;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "spillway/analysis/plan/outcome.hpp"
-#include "spillway/sim/run/summary.hpp"
+#include "spillway/sim/run/simulate.hpp"
 #include "spillway/sim/scenario/load.hpp"
 #include "spillway/sim/subsystem/planning.hpp"
 
@@ -40,5 +40,13 @@ void declare(Fields& fields, Trial& trial);
 
 /// Has runs done elsewhere, and returns when their outcomes are in the plan's store.
 using Launcher = std::function<void(const std::vector<const Trial*>&)>;
+
+/// Follows a run's counts, and tells when the run misses its `slo` whatever the rest of it brings,
+/// by more than luck could explain.
+[[nodiscard]] GiveUp early_stop(const Scenario& scenario);
+
+/// The scenario, cut to the least that shows whether it keeps up and what its p99 is. There is none
+/// if it changes as it goes, other than by losing hosts for good, or is not much longer than that.
+[[nodiscard]] std::optional<Scenario> shortened(Scenario scenario, const Slo& slo);
 
 }  // namespace spillway::plan

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/plan/bounds.hpp"
-#include "spillway/analysis/plan/short_run.hpp"
+#include "spillway/analysis/plan/trial.hpp"
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/models/core/full.hpp"

@@ -6,8 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "spillway/analysis/plan/outcome.hpp"
-#include "spillway/analysis/plan/question.hpp"
+#include "spillway/analysis/plan/dominance.hpp"
 #include "spillway/analysis/plan/trial.hpp"
 #include "spillway/analysis/runner/run_store.hpp"
 
@@ -55,6 +54,8 @@ class Trials {
         launcher_(std::move(launcher)) {}
 
   [[nodiscard]] const Question& question() const { return question_; }
+  /// What the runs so far say of other candidates.
+  [[nodiscard]] Dominance& dominance() { return dominance_; }
 
   /// The resources that the load certainly overloads, each with the share of it that is needed.
   [[nodiscard]] std::map<std::string, double> overloads(std::size_t point, double load,
@@ -91,6 +92,7 @@ class Trials {
   void run_new(const std::vector<Trial>& trials, const std::string& label);
 
   const Question& question_;
+  Dominance dominance_{question_};
   int jobs_;
   std::optional<RunStore> store_;
   Narrator narrator_;

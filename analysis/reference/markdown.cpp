@@ -65,19 +65,18 @@ class Page {
       std::string inside;
       for (const Shape& alternative : shape->children) inside += rows_inside(alternative, "");
       const std::string lead = "One of: " + alternatives_of(*shape) + ".";
-      if (inside.empty()) text_ += fmt::format("\n## Forms of {}\n\n{}\n", name, lead);
+      if (inside.empty()) text += fmt::format("\n## Forms of {}\n\n{}\n", name, lead);
       add_table("Forms of " + name, lead, inside);
     }
   }
 
-  [[nodiscard]] const std::string& text() const { return text_; }
+  std::string text{introduction};
 
  private:
   void add_table(const std::string& title, const std::string& lead, const std::string& rows) {
     if (rows.empty()) return;
-    text_ +=
-        fmt::format("\n## {}\n\n{}{}| Key | Value | Default | Meaning |\n|---|---|---|---|\n{}",
-                    title, lead, lead.empty() ? "" : "\n\n", rows);
+    text += fmt::format("\n## {}\n\n{}{}| Key | Value | Default | Meaning |\n|---|---|---|---|\n{}",
+                        title, lead, lead.empty() ? "" : "\n\n", rows);
   }
 
   std::string rows_inside(const Shape& shape, const std::string& path) {
@@ -99,14 +98,13 @@ class Page {
     return rows;
   }
 
-  std::string text_{introduction};
   std::map<std::string, const Shape*> shared_;
 };
 
 }  // namespace
 
 std::string scenario_reference() {
-  return Page(describe_scenario()).text();
+  return Page(describe_scenario()).text;
 }
 
 }  // namespace spillway

@@ -38,37 +38,28 @@ std::string value_of(const Tree& field) {
   return field.is_number() ? units.at(static_cast<std::size_t>(field.unit)) : "anything";
 }
 
-/// One document's table. An object that recurs is spelt out only the first time.
-class FieldTable {
- public:
-  FieldTable(std::string_view title, const Tree& document)
-      : text_(fmt::format("\n## {}\n\n| Field | Value | Meaning |\n|---|---|---|\n", title)) {
-    for (const Tree& field : document.items) add(field, field.name);
-  }
-
-  [[nodiscard]] const std::string& text() const { return text_; }
-
- private:
-  void add(const Tree& field, const std::string& path) {
+/// An object that recurs is spelt out only the first time, and is then among those `listed`.
+std::string rows_of(const Tree& object, const std::string& prefix,
+                    Named<std::vector<Tree>>& listed) {
+  std::string rows;
+  for (const Tree& field : object.items) {
     const Tree* inner = &field;
-    std::string inner_path = path;
+    std::string inner_path = prefix + field.name;
     while (inner->kind == Tree::Kind::list || inner->kind == Tree::Kind::named) {
       inner_path += inner->kind == Tree::Kind::list ? "[]" : ".NAME";
       inner = &inner->items.at(0);
     }
-    const auto earlier = std::ranges::find(listed_, inner->items, &Listed::second);
-    const bool recurs = earlier != listed_.end();
-    text_ += fmt::format("| `{}` | {} | {}{} |\n", path, value_of(field), field.help,
-                         recurs ? " Its fields are those of `" + earlier->first + "`." : "");
-    if (recurs || inner->items.empty()) return;
-    listed_.emplace_back(inner_path, inner->items);
-    for (const Tree& item : inner->items) add(item, inner_path + "." + item.name);
+    const auto earlier =
+        std::ranges::find(listed, inner->items, [](auto& it) { return it.second; });
+    const bool recurs = earlier != listed.end();
+    rows += fmt::format("| `{}{}` | {} | {}{} |\n", prefix, field.name, value_of(field), field.help,
+                        recurs ? " Its fields are those of `" + earlier->first + "`." : "");
+    if (recurs || inner->items.empty()) continue;
+    listed.emplace_back(inner_path, inner->items);
+    rows += rows_of(*inner, inner_path + ".", listed);
   }
-
-  using Listed = std::pair<std::string, std::vector<Tree>>;
-  std::vector<Listed> listed_;
-  std::string text_;
-};
+  return rows;
+}
 
 Tree describe_timeline() {
   Tree timeline;
@@ -94,7 +85,11 @@ std::string result_reference() {
                               {"`reproduction.json`", describe_fields<report::Reproduction>()},
                               {"A `plot` that is a heat map", describe_fields<report::HeatMap>()}};
   std::string text(results_introduction);
-  for (const auto& [title, fields] : documents) text += FieldTable(title, fields).text();
+  for (const auto& [title, fields] : documents) {
+    Named<std::vector<Tree>> listed;
+    text += fmt::format("\n## {}\n\n| Field | Value | Meaning |\n|---|---|---|\n{}", title,
+                        rows_of(fields, "", listed));
+  }
   return text;
 }
 

@@ -142,10 +142,9 @@ std::string how_they_differ(const Comparison& comparison) {
       held.push_back(comparison.folders[i]);
   }
   const std::size_t keys = comparison.keys.size();
-  return fmt::format(
-      "The scenarios differ in {}, and the load is held in {}.",
-      keys == 1 ? comparison.keys[0].first : counted(static_cast<double>(keys), "key"),
-      held.empty() ? "none of the runs" : joined(held, " and "));
+  return fmt::format("The scenarios differ in {}, and the load is held in {}.",
+                     keys == 1 ? comparison.keys[0].first : counted(keys, "key"),
+                     held.empty() ? "none of the runs" : joined(held, " and "));
 }
 
 }  // namespace

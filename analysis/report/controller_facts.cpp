@@ -1,7 +1,6 @@
-#include "spillway/analysis/report/controller_facts.hpp"
-
 #include <algorithm>
 
+#include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/words.hpp"
 #include "spillway/io/text/text.hpp"
 

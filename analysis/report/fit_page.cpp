@@ -5,6 +5,7 @@
 
 #include "spillway/analysis/fit/result.hpp"
 #include "spillway/analysis/report/pages.hpp"
+#include "spillway/analysis/report/words.hpp"
 #include "spillway/analysis/runner/measures.hpp"
 
 namespace spillway::report {
@@ -68,7 +69,7 @@ Page fit_page(const fit::FitResult& result) {
 
   Page page{.kind = "Fit",
             .name = "Fit",
-            .about = counted(static_cast<double>(result.provenance.runs), "run"),
+            .about = counted(result.provenance.runs, "run"),
             .verdict = fit_verdict(result),
             .sections = {{"The fit", {parameters, rows, held_out}}}};
   if (!result.converged) page.remarks.emplace_back("The fit was still improving; raise --steps.");

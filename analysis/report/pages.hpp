@@ -19,15 +19,14 @@ namespace spillway::report {
 
 // The parts of a run's page.
 
-/// A column of the timeline. It is all blanks if the run was stored without it.
-[[nodiscard]] std::vector<double> column_of(const RunResult& run, std::string_view name);
 /// Sets the page's verdict, tone, findings and remarks.
 void judge_run(const Summary& summary, Page& page);
 /// Whether the busiest stretch was much busier than the run as a whole.
 [[nodiscard]] bool peak_stands_out(const Summary& summary);
 [[nodiscard]] Tone tone_for(RunVerdict verdict);
-/// A column of the timeline as a line.
-[[nodiscard]] Series series_of(const RunResult& run, std::string name, std::string_view column);
+/// A column of the timeline over time.
+[[nodiscard]] Series series_of(const RunResult& run, std::string name, std::string_view column,
+                               Series::Style style = Series::Style::line);
 [[nodiscard]] Section over_time(const RunResult& run);
 /// Heat maps of utilisation and of the codecs in force.
 [[nodiscard]] std::vector<Block> maps_over_time(const RunResult& run);
@@ -37,5 +36,8 @@ void judge_run(const Summary& summary, Page& page);
 /// The topology, a message's time and the ring.
 [[nodiscard]] Section where_the_load_goes(const RunResult& run);
 [[nodiscard]] Section components_and_hosts(const Summary& summary);
+
+/// What each controller did, under its own name.
+[[nodiscard]] std::vector<Fact> controller_facts(const Summary& summary);
 
 }  // namespace spillway::report

@@ -29,15 +29,12 @@ std::string load_and_rate(const Level& level) {
 }
 
 std::string monthly(double per_hour) {
+  if (std::isnan(per_hour)) return amount(no_value);
   return readable_count(per_hour * hours_a_month) + "/month";
 }
 
 bool is_valid(const Rejection& one) {
   return !std::isnan(one.cost_per_hour);
-}
-
-std::string cost_of(const plan::Choice& choice) {
-  return std::isnan(choice.cost_per_hour) ? amount(no_value) : monthly(choice.cost_per_hour);
 }
 
 /// As in "6 ring hosts (i4i.2xlarge) and 2 storm hosts (8 cores)". Hosts with no price are left
@@ -156,7 +153,7 @@ std::vector<Fact> facts(const Level& level, bool chooses) {
     facts.push_back({"Cost", monthly(best.cost_per_hour), "or " + price(best.cost_per_hour)});
   if (best.confidence) facts.push_back({"Confidence", percent(*best.confidence), "of draws pass"});
   facts.push_back({"p99 latency", with_margin_above_zero(best.p99, Unit::seconds),
-                   "on " + counted(static_cast<double>(best.confirming_seeds), "fresh seed")});
+                   "on " + counted(best.confirming_seeds, "fresh seed")});
   facts.push_back(
       {"Loss", with_margin_above_zero(best.loss_fraction, Unit::fraction), "on the same seeds"});
   facts.push_back(
@@ -258,7 +255,7 @@ Listing candidates(std::string title, const std::vector<Kind>& all, std::string 
   }
   listing.columns.insert(listing.columns.end(), {"p99", std::move(last_column)});
   for (const Kind& one : all) {
-    std::vector<Cell>& row = listing.rows.emplace_back(1, cost_of(one));
+    std::vector<Cell>& row = listing.rows.emplace_back(1, monthly(one.cost_per_hour));
     for (const auto& [key, value] : one.settings) row.emplace_back(plain_text(value));
     row.insert(row.end(), {amount(one.p99.value(), Unit::seconds), remark_on(one)});
   }
@@ -300,8 +297,8 @@ Section section_of(const Level& level, const PlanResult& plan) {
       answer.items.push_back(fmt::format("{} {} {}.", label, value, detail));
     }
   }
-  answer.items.push_back(fmt::format("Simulated {} of {}.", level.simulated,
-                                     counted(static_cast<double>(level.candidates), "candidate")));
+  answer.items.push_back(
+      fmt::format("Simulated {} of {}.", level.simulated, counted(level.candidates, "candidate")));
   const auto invalid = std::ranges::find_if_not(level.rejected, is_valid);
   if (invalid != level.rejected.end()) {
     answer.items.push_back(fmt::format(
@@ -364,14 +361,13 @@ Page plan_page(const PlanResult& plan) {
             .facts = facts(plan.levels.back(), plan.chooses()),
             .provenance = "Spillway " + plan.provenance.version};
   if (const Level& last = plan.levels.back(); last.best && !last.too_close.empty()) {
-    page.remarks.push_back(
-        fmt::format("The runs could not decide {}, which may also pass.",
-                    counted(static_cast<double>(last.too_close.size()), "cheaper candidate")));
+    page.remarks.push_back(fmt::format("The runs could not decide {}, which may also pass.",
+                                       counted(last.too_close.size(), "cheaper candidate")));
   }
   if (!plan.assumed_costs.empty()) {
     page.remarks.push_back(
         fmt::format("The plan rests on {}, which `spillway fit` can fit to runs on your cluster.",
-                    counted(static_cast<double>(plan.assumed_costs.size()), "assumed cost")));
+                    counted(plan.assumed_costs.size(), "assumed cost")));
   }
 
   if (plan.levels.size() > 1) page.sections.push_back(growth(plan.levels));

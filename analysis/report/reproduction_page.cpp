@@ -1,11 +1,15 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
 #include "spillway/analysis/report/pages.hpp"
+#include "spillway/analysis/report/words.hpp"
 
 namespace spillway::report {
 namespace {
+
+constexpr std::array tones{Tone::good, Tone::caution, Tone::bad};  // By verdict.
 
 std::string in_words(Verdict verdict) {
   if (verdict == Verdict::under_conditions) return "reproduced under stated conditions";
@@ -17,14 +21,9 @@ std::string tally_of(const std::vector<Claim>& scorecard) {
     const auto claims = std::ranges::count(scorecard, verdict, &Claim::verdict);
     return fmt::format("{} {} {}", claims, claims == 1 ? "is" : "are", in_words(verdict));
   };
-  return fmt::format(
-      "Of {}, {}, {}, and {}.", counted(static_cast<double>(scorecard.size()), "claim"),
-      count(Verdict::reproduced), count(Verdict::under_conditions), count(Verdict::not_reproduced));
-}
-
-Tone tone_of(Verdict verdict) {
-  if (verdict == Verdict::under_conditions) return Tone::caution;
-  return verdict == Verdict::reproduced ? Tone::good : Tone::bad;
+  return fmt::format("Of {}, {}, {}, and {}.", counted(scorecard.size(), "claim"),
+                     count(Verdict::reproduced), count(Verdict::under_conditions),
+                     count(Verdict::not_reproduced));
 }
 
 Listing scorecard_of(const Reproduction& reproduction) {
@@ -35,17 +34,12 @@ Listing scorecard_of(const Reproduction& reproduction) {
       .columns = {"Claim", "The paper", "The simulation", "Verdict", "Basis", "Reason"},
       .in_terminal = true};
   for (const Claim& claim : reproduction.scorecard) {
-    scorecard.rows.push_back({claim.claim, claim.paper, claim.simulated,
-                              Cell(in_words(claim.verdict), tone_of(claim.verdict)),
-                              std::string(word_for(claim.basis)), claim.reason});
+    scorecard.rows.push_back(
+        {claim.claim, claim.paper, claim.simulated,
+         Cell(in_words(claim.verdict), tones.at(static_cast<std::size_t>(claim.verdict))),
+         std::string(word_for(claim.basis)), claim.reason});
   }
   return scorecard;
-}
-
-Listing listing_of(const Table& table, bool in_terminal) {
-  Listing listing{table.title, table.caption, table.columns, {}, in_terminal};
-  for (const auto& row : table.rows) listing.rows.emplace_back(row.begin(), row.end());
-  return listing;
 }
 
 }  // namespace
@@ -58,8 +52,11 @@ Page reproduction_page(const Reproduction& reproduction) {
   Section figures{"Figures", {reproduction.figures.begin(), reproduction.figures.end()}};
   const bool scored = reproduction.outcome.empty();
   Section tables{"Tables"};
-  for (const Table& table : reproduction.tables)
-    tables.blocks.emplace_back(listing_of(table, !scored));
+  for (const Table& table : reproduction.tables) {
+    Listing listing{table.title, table.caption, table.columns, {}, !scored};
+    for (const auto& row : table.rows) listing.rows.emplace_back(row.begin(), row.end());
+    tables.blocks.emplace_back(listing);
+  }
   return {.kind = "Reproduction",
           .name = reproduction.name,
           .about = reproduction.citation,

@@ -81,7 +81,7 @@ Block topology(const Summary& summary, const Usage& usage) {
   }
   if (summary.cassandra) {
     const auto& nodes = summary.cassandra->nodes;
-    Diagram::Node ring{"Cassandra", counted(static_cast<double>(nodes.size()), "host")};
+    Diagram::Node ring{"Cassandra", counted(nodes.size(), "host")};
     for (const cassandra::NodeResults& node : nodes)
       ring.utilization = std::fmax(ring.utilization, usage.busiest_part(node.host).utilization);
     for (Diagram::Edge& edge : writes)
@@ -179,9 +179,7 @@ Listing hosts(const Usage& usage) {
   });
   Listing listing{
       "Hosts", "Utilisation, busiest first.", {"Host", "CPU", "Network in", "Network out", "Disk"}};
-  if (idle > 0)
-    listing.caption +=
-        fmt::format(" Not listed: {}.", counted(static_cast<double>(idle), "idle host"));
+  if (idle > 0) listing.caption += fmt::format(" Not listed: {}.", counted(idle, "idle host"));
   for (const std::string& host : names) {
     std::vector<Cell>& row = listing.rows.emplace_back(1, host);
     for (const char* part : {"cpu", "nic-in", "nic-out", "disk"})

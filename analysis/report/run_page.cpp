@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "spillway/analysis/report/controller_facts.hpp"
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/words.hpp"
 
@@ -36,8 +35,7 @@ std::vector<Fact> run_facts(const Summary& summary) {
       {"Throughput", amount(summary.throughput), "of " + amount(summary.offered) + " offered"},
       {"p99 latency", amount(p99), "p50 " + amount(p50) + ", p95 " + amount(p95)},
       {"Loss", percent(summary.loss_fraction),
-       amount(summary.messages.lost) + " of " +
-           counted(static_cast<double>(summary.messages.offered), "message")},
+       amount(summary.messages.lost) + " of " + counted(summary.messages.offered, "message")},
       {"Bottleneck", whole_percent(summary.bottleneck.utilization) + " busy",
        summary.bottleneck.name}};
   if (const auto& peak = summary.peak; peak_stands_out(summary)) {

@@ -108,31 +108,16 @@ std::vector<Point> thinned(std::vector<Point> points) {
   return kept;
 }
 
-class Plotter {
- public:
-  explicit Plotter(const RunResult& run) : run_(run), marks_(marks_of(run)) {}
+/// It is all blanks if the run was stored without it.
+std::vector<double> column_of(const RunResult& run, std::string_view name) {
+  if (std::ranges::count(run.timeline.columns, name) > 0) return run.timeline.column(name);
+  std::vector<double> blanks(run.timeline.rows.size(), no_value);
+  return blanks;
+}
 
-  [[nodiscard]] Series series(std::string name, std::string_view column,
-                              Series::Style style = Series::Style::line) const {
-    Series drawn = series_of(run_, std::move(name), column);
-    drawn.style = style;
-    return drawn;
-  }
-
-  [[nodiscard]] Chart chart(Axis y, std::vector<Series> series) const {
-    return {{"Time", Unit::seconds}, std::move(y), std::move(series), marks_};
-  }
-
-  [[nodiscard]] std::string key() const {
-    return marks_.empty() ? ""
-                          : "Shaded spans are faults. Dotted rules are controllers' decisions and "
-                            "workers' incidents.";
-  }
-
- private:
-  const RunResult& run_;
-  std::vector<Mark> marks_;
-};
+Chart timed(const std::vector<Mark>& marks, Axis y, std::vector<Series> series) {
+  return {{"Time", Unit::seconds}, std::move(y), std::move(series), marks};
+}
 
 /// The lowest and highest value, or no values.
 std::pair<double, double> range_of(const std::vector<double>& values) {
@@ -142,12 +127,12 @@ std::pair<double, double> range_of(const std::vector<double>& values) {
   return range;
 }
 
-Figure latency(const RunResult& run, const Plotter& plotter) {
+Figure latency(const RunResult& run, const std::vector<Mark>& marks) {
   const double lowest = range_of(column_of(run, "p50_s")).first;
   const bool spread = lowest > 0 && range_of(column_of(run, "p99_s")).second > 50 * lowest;
-  Chart chart = plotter.chart({"Latency", Unit::seconds, spread},
-                              {plotter.series("p50", "p50_s"), plotter.series("p95", "p95_s"),
-                               plotter.series("p99", "p99_s")});
+  Chart chart = timed(marks, {"Latency", Unit::seconds, spread},
+                      {series_of(run, "p50", "p50_s"), series_of(run, "p95", "p95_s"),
+                       series_of(run, "p99", "p99_s")});
   if (const auto& slo = run.summary.slo; slo && slo->p99)
     chart.y_marks.push_back({"SLO for p99", slo->p99->value()});
   return {"Latency",
@@ -231,41 +216,39 @@ std::string title_for(const Column& column) {
 
 }  // namespace
 
-std::vector<double> column_of(const RunResult& run, std::string_view name) {
-  if (std::ranges::count(run.timeline.columns, name) > 0) return run.timeline.column(name);
-  std::vector<double> blanks(run.timeline.rows.size(), no_value);
-  return blanks;
-}
-
-Series series_of(const RunResult& run, std::string name, std::string_view column) {
+Series series_of(const RunResult& run, std::string name, std::string_view column,
+                 Series::Style style) {
   const std::vector<double> times = column_of(run, "time_s");
   const std::vector<double> values = column_of(run, column);
   std::vector<Point> points;
   for (std::size_t row = 0; row < values.size(); ++row) points.push_back({times[row], values[row]});
-  return {std::move(name), Series::Style::line, thinned(std::move(points))};
+  return {std::move(name), style, thinned(std::move(points))};
 }
 
 Section over_time(const RunResult& run) {
   using enum Series::Style;
-  const Plotter plot(run);
+  const std::vector<Mark> marks = marks_of(run);
+  const std::string key =
+      "Shaded spans are faults. Dotted rules are controllers' decisions and workers' incidents.";
   return {
       "Over time",
-      {Wide{{"Offered and completed", plot.key(),
-             plot.chart({"Messages", Unit::per_second},
-                        {plot.series("Completed", "completed_per_s"),
-                         plot.series("Offered", "offered_per_s", dashed)})}},
-       Wide{latency(run, plot)},
+      {Wide{{"Offered and completed", marks.empty() ? "" : key,
+             timed(marks, {"Messages", Unit::per_second},
+                   {series_of(run, "Completed", "completed_per_s"),
+                    series_of(run, "Offered", "offered_per_s", dashed)})}},
+       Wide{latency(run, marks)},
        Figure{"Backlog", "Pending messages are all that are neither completed nor lost.",
-              plot.chart({"Messages"}, {plot.series("Pending", "pending"),
-                                        plot.series("Waiting at a source", "backlog", dashed)})},
+              timed(marks, {"Messages"},
+                    {series_of(run, "Pending", "pending"),
+                     series_of(run, "Waiting at a source", "backlog", dashed)})},
        Figure{"Loss", "A message is lost when it overflows a source's buffer, or fails for good.",
-              plot.chart({"Messages", Unit::per_second},
-                         {plot.series("Lost", "lost_per_s"),
-                          plot.series("By overflow", "overflowed_per_s", dashed)})}}};
+              timed(marks, {"Messages", Unit::per_second},
+                    {series_of(run, "Lost", "lost_per_s"),
+                     series_of(run, "By overflow", "overflowed_per_s", dashed)})}}};
 }
 
 Section subsystems_over_time(const RunResult& run) {
-  const Plotter plot(run);
+  const std::vector<Mark> marks = marks_of(run);
   Section section{"Inside the systems"};
   for (const Column& column : timeline_columns()) {
     const auto [lowest, highest] = range_of(column_of(run, column.name));
@@ -273,7 +256,7 @@ Section subsystems_over_time(const RunResult& run) {
     const std::string title = title_for(column);
     section.blocks.emplace_back(
         Figure{title, std::string(column.help),
-               plot.chart({title, column.unit}, {plot.series(title, column.name)})});
+               timed(marks, {title, column.unit}, {series_of(run, title, column.name)})});
   }
   return section;
 }

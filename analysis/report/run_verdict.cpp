@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include <fmt/core.h>
 
@@ -187,13 +186,6 @@ std::string slo_remark(const SloResults& slo) {
                      exceeded ? ", and is exceeded for " + readable(*slo.time_missed) : "");
 }
 
-std::string costs_remark(const std::vector<CostOrigin>& costs) {
-  const auto assumed = std::ranges::count(costs, "assumed", &CostOrigin::origin);
-  if (assumed == 0) return "";
-  return fmt::format("{} of the {} costs behind this result {} only assumed.", assumed,
-                     costs.size(), assumed == 1 ? "is" : "are");
-}
-
 }  // namespace
 
 bool peak_stands_out(const Summary& summary) {
@@ -221,8 +213,10 @@ void judge_run(const Summary& summary, Page& page) {
     page.remarks.emplace_back(
         "Utilisation does not rise in proportion to load. For headroom, use `spillway plan`.");
   }
-  if (std::string costs = costs_remark(summary.costs); !costs.empty())
-    page.remarks.push_back(std::move(costs));
+  if (const auto assumed = std::ranges::count(summary.costs, "assumed", &CostOrigin::origin)) {
+    page.remarks.push_back(fmt::format("{} of the {} costs behind this result {} only assumed.",
+                                       assumed, summary.costs.size(), assumed == 1 ? "is" : "are"));
+  }
 }
 
 }  // namespace spillway::report

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -19,17 +17,12 @@ bool is_saturated(const Response& outcome) {
   return outcome.verdict == RunVerdict::saturated;
 }
 
-std::string outcome_word(const Response& outcome) {
-  if (!outcome.verdict) return "the run failed";
-  if (outcome.passes) return "passes";
-  return outcome.verdict == RunVerdict::inconclusive ? "cannot tell" : "misses";
-}
-
 Cell outcome_cell(const Response& outcome) {
-  if (!outcome.verdict) return {outcome_word(outcome), Tone::bad};
+  if (!outcome.verdict) return {"the run failed", Tone::bad};
   if (is_saturated(outcome)) return {amount(outcome.throughput) + ", p99 " + amount(outcome.p99)};
-  return {fmt::format("{}: {}, p99 {}", outcome_word(outcome), whole_percent(outcome.demand),
-                      amount(outcome.p99)),
+  const char* failing = outcome.verdict == RunVerdict::inconclusive ? "cannot tell" : "misses";
+  return {fmt::format("{}: {}, p99 {}", outcome.passes ? "passes" : failing,
+                      whole_percent(outcome.demand), amount(outcome.p99)),
           outcome.passes ? Tone::plain : Tone::caution};
 }
 

@@ -7,7 +7,7 @@
 
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/analysis/report/words.hpp"
-#include "spillway/analysis/sweep/ranking.hpp"
+#include "spillway/analysis/sweep/result.hpp"
 #include "spillway/io/text/text.hpp"
 
 namespace spillway::report {
@@ -38,16 +38,10 @@ constexpr auto metrics =
                            {"splits", "Splits"},
                            {"extra_servers", "Extra servers"}});
 
-constexpr Estimate no_estimate{.mean = no_value, .margin = no_value};
-
-Estimate mean_at(const SweepPoint& point, const char* metric) {
-  return point.mean(metric);
-}
-
 Estimate difference_at(const SweepPoint& point, const char* metric) {
   if (point.is_baseline) return {.mean = 0, .margin = no_value};
   const Estimate* found = point.differences ? find_named(*point.differences, metric) : nullptr;
-  return found == nullptr ? no_estimate : *found;
+  return found == nullptr ? Estimate{.mean = no_value, .margin = no_value} : *found;
 }
 
 bool fails(const SweepPoint& point) {
@@ -115,7 +109,7 @@ struct Scale {
   bool amounts = true;
 };
 
-Chart lines(const Layout& layout, const Metric& metric, decltype(mean_at) estimate_at) {
+Chart lines(const Layout& layout, const Metric& metric, bool of_differences) {
   const Scale scale(layout.across);
   Chart chart{scale.axis, {metric.title, metric.unit()}};
   Series unstable{"Load not held", Series::Style::crosses};
@@ -126,12 +120,13 @@ Chart lines(const Layout& layout, const Metric& metric, decltype(mean_at) estima
                   scale.amounts ? Series::Style::line : Series::Style::bars};
     for (std::size_t column = 0; column < scale.places.size(); ++column) {
       const SweepPoint& point = layout.at(column, row);
-      const Estimate estimate = estimate_at(point, metric.name);
+      const Estimate estimate =
+          of_differences ? difference_at(point, metric.name) : point.mean(metric.name);
       const double mean = estimate.mean;
       Point& drawn = series.points.emplace_back(
           Point{.x = scale.places[column], .y = mean, .note = settings_text(point.settings)});
       if (std::isfinite(estimate.margin)) {
-        drawn.low = estimate_at == mean_at ? low_above_zero(estimate) : estimate.low();
+        drawn.low = of_differences ? estimate.low() : low_above_zero(estimate);
         drawn.high = estimate.high();
       }
       if (fails(point) && !std::isnan(mean))
@@ -157,7 +152,7 @@ HeatMap heat_map(const Layout& layout, const Metric& metric) {
   for (std::size_t column = 0; column < map.x.categories.size(); ++column) {
     for (std::size_t row = 0; row < map.y.categories.size(); ++row) {
       const SweepPoint& point = layout.at(column, row);
-      const Estimate estimate = mean_at(point, metric.name);
+      const Estimate estimate = point.mean(metric.name);
       map.cells.push_back({static_cast<double>(column), static_cast<double>(row), estimate.mean,
                            fails(point), settings_text(point.settings), low_above_zero(estimate),
                            estimate.high()});
@@ -170,7 +165,7 @@ std::vector<Metric> worth_showing(const std::vector<SweepPoint>& points) {
   std::vector<Metric> shown;
   for (const Metric& metric : metrics) {
     const auto above_zero = [&](const SweepPoint& point) {
-      return mean_at(point, metric.name).mean > 0;
+      return point.mean(metric.name).mean > 0;
     };
     if (metric.always || std::ranges::any_of(points, above_zero)) shown.push_back(metric);
   }
@@ -193,9 +188,9 @@ std::vector<Section> figures(const SweepResult& sweep, const Layout& layout) {
     if (rows > most_lines) continue;
     means.blocks.emplace_back(Figure{metric.title,
                                      key + (repeated ? "With 95% confidence intervals." : ""),
-                                     lines(layout, metric, mean_at)});
+                                     lines(layout, metric, /*of_differences=*/false)});
     if (baseline.empty()) continue;
-    Chart chart = lines(layout, metric, difference_at);
+    Chart chart = lines(layout, metric, /*of_differences=*/true);
     chart.y.title = "Difference";
     chart.y_marks.push_back({.at = 0});
     differences.blocks.emplace_back(Figure{
@@ -244,7 +239,7 @@ Listing table_of_points(const SweepResult& sweep, const std::vector<SweepPoint>&
 Listing table_of_means(const SweepResult& sweep) {
   Listing listing =
       table_of_points(sweep, sweep.points, [](const SweepPoint& point, const Metric& metric) {
-        return with_margin_above_zero(mean_at(point, metric.name), metric.unit());
+        return with_margin_above_zero(point.mean(metric.name), metric.unit());
       });
   listing.caption = sweep.seeds.size() > 1
                         ? "Means over the seeds, ± their 95% confidence intervals."
@@ -280,7 +275,7 @@ std::string how_many_hold(const std::vector<SweepPoint>& points) {
   const auto count = [&](RunVerdict verdict) {
     return std::ranges::count(points, verdict, &SweepPoint::verdict);
   };
-  const std::string all = counted(static_cast<double>(points.size()), "point");
+  const std::string all = counted(points.size(), "point");
   if (count(RunVerdict::saturated) == std::ssize(points)) {
     return "The load is sent as fast as it is accepted, at " + all;
   }
@@ -350,7 +345,7 @@ void judge_sweep(const SweepResult& sweep, Page& page) {
   }
   const SweepPoint& best = points.size() == 1 ? first : *ranking.unbeaten.front();
   for (const Metric& metric : worth_showing({best})) {
-    const Estimate estimate = mean_at(best, metric.name);
+    const Estimate estimate = best.mean(metric.name);
     const bool spread = std::isfinite(estimate.margin) && estimate.margin > 0;
     const std::string interval = low_above_zero(estimate) > estimate.low()
                                      ? "up to " + amount(estimate.high(), metric.unit())
@@ -364,17 +359,16 @@ void judge_sweep(const SweepResult& sweep, Page& page) {
 
 Page sweep_page(const SweepResult& sweep) {
   const Layout layout(sweep);
-  Page page{
-      .kind = "Sweep",
-      .name = sweep.name,
-      .about = fmt::format("{} × {}", counted(static_cast<double>(layout.points.size()), "point"),
-                           counted(static_cast<double>(sweep.seeds.size()), "seed")),
-      .provenance = "Spillway " + sweep.provenance.version};
+  Page page{.kind = "Sweep",
+            .name = sweep.name,
+            .about = fmt::format("{} × {}", counted(layout.points.size(), "point"),
+                                 counted(sweep.seeds.size(), "seed")),
+            .provenance = "Spillway " + sweep.provenance.version};
   judge_sweep(sweep, page);
   if (!sweep.failures.empty()) {
     page.remarks.push_back(fmt::format("Of {}, {} failed and {} are missing.",
-                                       counted(static_cast<double>(sweep.runs.total), "run"),
-                                       sweep.runs.failed, sweep.runs.missing));
+                                       counted(sweep.runs.total, "run"), sweep.runs.failed,
+                                       sweep.runs.missing));
   }
   if (layout.points.size() <= most_points_drawn) {
     page.sections = figures(sweep, layout);

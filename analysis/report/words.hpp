@@ -9,10 +9,14 @@
 
 namespace spillway::report {
 
-using spillway::amount;
+using spillway::amount, spillway::counted;
 
 [[nodiscard]] std::string amount(std::integral auto count) {
   return amount(static_cast<double>(count));
+}
+
+[[nodiscard]] std::string counted(std::integral auto count, std::string_view noun) {
+  return counted(static_cast<double>(count), noun);
 }
 
 /// `readable`, but a dash for no value.

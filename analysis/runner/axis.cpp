@@ -105,12 +105,8 @@ Axis::Item Axis::read_item(const std::string& text) const {
   }
   // The allowance keeps the end of 0.1..0.7:0.2, where the quotient falls just short of 3.
   const double steps = std::floor((to->number - from->number) / step->number + 1e-9);
-  return {.text = to->unit,
-          .is_range = true,
-          .from = from->number,
-          .step = step->number,
-          .count = steps + 1,
-          .decimals = std::max(from->decimals, step->decimals)};
+  return {to->unit, from->number, step->number, steps + 1,
+          std::max(from->decimals, step->decimals)};
 }
 
 double Axis::size() const {
@@ -126,7 +122,7 @@ std::string Axis::operator[](std::size_t index) const {
       within -= item.count;
       continue;
     }
-    if (!item.is_range) return item.text;
+    if (item.step == 0) return item.text;
     const double number = item.from + within * item.step;
     return without_trailing_zeros(fmt::format("{:.{}f}", number, item.decimals)) + item.text;
   }

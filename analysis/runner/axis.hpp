@@ -28,9 +28,8 @@ class Axis {
   /// A single value is its `text` alone; a range is numbers, with `text` as their unit.
   struct Item {
     std::string text;
-    bool is_range = false;
     double from = 0;
-    double step = 0;
+    double step = 0;  ///< Above zero in a range.
     double count = 1;
     int decimals = 0;
   };

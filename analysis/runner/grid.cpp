@@ -25,18 +25,6 @@ void check_size(const std::vector<Axis>& axes, int repeats) {
                                  runs, product ? " (" + factors + ")" : "", largest_study));
 }
 
-std::vector<std::string> values_of(const Axis& axis) {
-  std::vector<std::string> values;
-  std::set<std::string> seen;
-  for (std::size_t i = 0; i < static_cast<std::size_t>(axis.size()); ++i) {
-    values.push_back(axis[i]);
-    if (!seen.insert(values.back()).second) {
-      throw BadInput(axis.where(), fmt::format("has the value {} twice", values.back()));
-    }
-  }
-  return values;
-}
-
 }  // namespace
 
 Grid::Grid(std::vector<Axis> axes, int repeats) : axes_(std::move(axes)), strides_(axes_.size()) {
@@ -46,7 +34,11 @@ Grid::Grid(std::vector<Axis> axes, int repeats) : axes_(std::move(axes)), stride
       throw BadInput(axis.where(), "is varied twice; list its values together");
     }
     if (axis.key() == "seed") throw BadInput(axis.where(), "is not a setting to vary; use --seeds");
-    values_.push_back(values_of(axis));
+    std::vector<std::string>& values = values_.emplace_back();
+    for (std::set<std::string> seen; static_cast<double>(values.size()) < axis.size();) {
+      if (!seen.insert(values.emplace_back(axis[values.size()])).second)
+        throw BadInput(axis.where(), fmt::format("has the value {} twice", values.back()));
+    }
   }
   for (std::size_t axis = axes_.size(); axis-- > 0;) {
     strides_[axis] = size_;

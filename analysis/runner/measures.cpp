@@ -65,6 +65,11 @@ Unit unit_of_measure(std::string_view name) {
   return field->unit;
 }
 
+void declare(Fields& fields, StudyProvenance& provenance) {
+  fields.add("version", provenance.version, "The version of Spillway.");
+  fields.add("runs", provenance.runs, "How many runs it took.");
+}
+
 double low_above_zero(const Estimate& estimate) {
   const bool crosses = std::isfinite(estimate.margin) && estimate.mean >= 0 && estimate.low() < 0;
   return crosses ? 0 : estimate.low();

@@ -27,6 +27,12 @@ struct Measure {
 /// As the summary declares it.
 [[nodiscard]] Unit unit_of_measure(std::string_view name);
 
+struct StudyProvenance {
+  std::string version;
+  std::size_t runs = 0;
+};
+void declare(Fields& fields, StudyProvenance& provenance);
+
 /// Where the interval of a count, a time or a share starts: never below zero.
 [[nodiscard]] double low_above_zero(const Estimate& estimate);
 

@@ -48,9 +48,10 @@ std::optional<Finished<std::string>> outcome_of(Child& child, Seconds timeout) {
 
 }  // namespace
 
-void run_each_for_text(std::size_t count, const std::function<std::string(std::size_t)>& work,
-                       const RunnerOptions& options,
-                       const std::function<void(std::size_t, Finished<std::string>)>& finished) {
+std::size_t run_each_for_text(
+    std::size_t count, const std::function<std::string(std::size_t)>& work,
+    const RunnerOptions& options,
+    const std::function<void(std::size_t, Finished<std::string>)>& finished) {
   const std::size_t jobs = options.jobs > 0 ? options.jobs : usable_cores();
   // In this order, so that the children are gone and the bar is wiped before a signal ends us.
   const Interruption interruption(options.parting_words);
@@ -75,6 +76,7 @@ void run_each_for_text(std::size_t count, const std::function<std::string(std::s
       children.erase(entry);
     }
   }
+  return failed;
 }
 
 }  // namespace spillway

@@ -38,21 +38,22 @@ struct RunnerOptions {
 };
 
 /// `run_each`, for results that are text.
-void run_each_for_text(std::size_t count, const std::function<std::string(std::size_t)>& work,
-                       const RunnerOptions& options,
-                       const std::function<void(std::size_t, Finished<std::string>)>& finished);
+std::size_t run_each_for_text(
+    std::size_t count, const std::function<std::string(std::size_t)>& work,
+    const RunnerOptions& options,
+    const std::function<void(std::size_t, Finished<std::string>)>& finished);
 
 /// Does work(0) … work(count − 1), each in a process of its own, since SimGrid starts only once in
 /// a process. So `work` changes nothing in the caller, and may throw or crash. Its result comes
 /// back as JSON, in which infinity becomes NaN. `finished(index, Finished<Result>)` is called in
-/// this process as each ends, in any order.
+/// this process as each ends, in any order. Returns how many failed.
 ///
 /// No child outlives this call, even if `finished` throws or this process is killed. Ctrl-C and
 /// SIGTERM stop the children and then end the program by the same signal.
 template <class Result>
-void run_each(std::size_t count, const auto& work, const RunnerOptions& options,
-              const auto& finished) {
-  run_each_for_text(
+std::size_t run_each(std::size_t count, const auto& work, const RunnerOptions& options,
+                     const auto& finished) {
+  return run_each_for_text(
       count, [&](std::size_t index) { return to_json<Result>(work(index), JsonLayout::one_line); },
       options,
       [&](std::size_t index, const Finished<std::string>& run) {

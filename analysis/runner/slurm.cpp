@@ -107,11 +107,6 @@ std::vector<std::string> users_options(const Options& options) {
   return words;
 }
 
-/// The ID is the last line of --parsable, after any warnings, as "ID" or "ID;CLUSTER".
-std::string job_in(const std::string& reply) {
-  return reply.substr(reply.rfind('\n') + 1);
-}
-
 std::vector<std::string> addressed_to(const std::string& job, std::vector<std::string> words) {
   const std::size_t semicolon = job.find(';');
   words.push_back(job.substr(0, semicolon));
@@ -150,7 +145,7 @@ std::size_t largest_array() {
   return std::min(indices, tasks);
 }
 
-/// Returns the job's ID.
+/// Returns the job's ID: the last line of --parsable, after any warnings, as "ID" or "ID;CLUSTER".
 std::string submit(const std::string& script, const std::vector<std::size_t>& tasks,
                    const Options& options) {
   const std::filesystem::path folder = absolute(options.out) / "slurm";
@@ -161,7 +156,8 @@ std::string submit(const std::string& script, const std::vector<std::size_t>& ta
   std::ranges::move(users_options(options), std::back_inserter(words));
   words.insert(words.end(), {"--array=" + as_ranges(tasks), file});
   write_atomically(file, script);
-  return job_in(output_of(words));
+  const std::string reply = output_of(words);
+  return reply.substr(reply.rfind('\n') + 1);
 }
 
 /// Waits until the job has left the queue, showing `done()` of `total` runs.

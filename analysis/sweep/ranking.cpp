@@ -1,9 +1,8 @@
-#include "spillway/analysis/sweep/ranking.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
 
+#include "spillway/analysis/sweep/result.hpp"
 #include "spillway/models/core/full.hpp"
 
 namespace spillway {

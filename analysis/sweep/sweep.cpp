@@ -67,7 +67,8 @@ std::vector<Axis> axes_for(const SweepSpec& spec, const SweepRequest& request) {
 }  // namespace
 
 Sweep::Sweep(const SweepRequest& request)
-    : scenario_(request.scenario, request.settings),
+    : request_(request),
+      scenario_(request.scenario, request.settings),
       base_(base_of(scenario_, request)),
       spec_(spec_of(base_, request)),
       grid_(axes_for(spec_, request), spec_.seeds) {
@@ -183,13 +184,23 @@ std::size_t Sweep::run(const std::vector<std::size_t>& runs, const RunStore& sto
       .timeout = spec_.timeout,
       .label = "Sweeping",
       .parting_words = "Interrupted. Finished runs are stored; the same command does the rest."};
-  std::size_t failed = 0;
-  run_each<Summary>(runs.size(), simulate_one, options,
-                    [&](std::size_t index, const auto& outcome) {
-                      store.save(id_of(runs[index]), outcome);
-                      if (!outcome.ok()) ++failed;
-                    });
-  return failed;
+  const auto save = [&](std::size_t index, const auto& ended) {
+    store.save(id_of(runs[index]), ended);
+  };
+  return run_each<Summary>(runs.size(), simulate_one, options, save);
+}
+
+void Sweep::run_on_slurm(const std::vector<std::size_t>& runs, const RunStore& store,
+                         const slurm::Options& options) const {
+  std::vector<std::string> words{"sweep", absolute(scenario_.file())};
+  for (const std::string& setting : request_.settings) words.push_back("--set=" + setting);
+  for (const std::string& axis : request_.vary) words.push_back("--vary=" + axis);
+  for (const std::string& setting : request_.baseline) words.push_back("--baseline=" + setting);
+  if (request_.seeds) words.push_back("--seeds=" + std::to_string(*request_.seeds));
+  if (!request_.timeout.empty()) words.push_back("--timeout=" + request_.timeout);
+  std::vector<slurm::Run> named;
+  for (const std::size_t number : runs) named.push_back({number, id_of(number)});
+  slurm::run_array(words, size(), named, store, options);
 }
 
 }  // namespace spillway

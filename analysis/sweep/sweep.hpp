@@ -9,6 +9,8 @@
 #include "spillway/analysis/runner/grid.hpp"
 #include "spillway/analysis/runner/run_store.hpp"
 #include "spillway/analysis/runner/shard.hpp"
+#include "spillway/analysis/runner/slurm.hpp"
+#include "spillway/analysis/sweep/result.hpp"
 
 namespace spillway {
 
@@ -55,6 +57,10 @@ class Sweep {
   [[nodiscard]] bool all_attempted(const RunStore& store) const;
   /// Stores each outcome as it comes, and returns how many runs failed.
   std::size_t run(const std::vector<std::size_t>& runs, const RunStore& store, int jobs) const;
+  /// Has a job array do `runs`, and waits for it. Each task makes the sweep again from the request,
+  /// for its own shard. Runs that the job did not do are left missing.
+  void run_on_slurm(const std::vector<std::size_t>& runs, const RunStore& store,
+                    const slurm::Options& options) const;
 
  private:
   struct Pin {
@@ -66,6 +72,7 @@ class Sweep {
   void validate();
   [[nodiscard]] LoadedScenario load(std::size_t point) const;
 
+  SweepRequest request_;
   StudyScenario scenario_;
   Scenario base_;
   SweepSpec spec_;
@@ -76,5 +83,14 @@ class Sweep {
   std::vector<std::string> faults_;
   std::vector<std::string> warnings_;
 };
+
+struct SweepTables {
+  SweepResult result;
+  std::string runs_csv;
+  std::string means_csv;
+};
+
+/// From whatever the store holds. A run that is not there is listed as missing.
+[[nodiscard]] SweepTables tabulate(const Sweep& sweep, const RunStore& store);
 
 }  // namespace spillway

@@ -1,14 +1,13 @@
-#include "spillway/analysis/sweep/tables.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "spillway/analysis/runner/measures.hpp"
-#include "spillway/analysis/sweep/utility_scale.hpp"
+#include "spillway/analysis/sweep/sweep.hpp"
 #include "spillway/io/csv/csv.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/models/core/version.hpp"
+#include "spillway/models/disco/utility.hpp"
 
 namespace spillway {
 namespace {
@@ -106,6 +105,20 @@ Named<Difference> differences_of(const Samples& samples, const Samples& baseline
   return differences;
 }
 
+/// Under `rate: max` a run has no load to scale DIsCO's Eq. 2 by. A sweep scales all its runs by
+/// the highest throughput among them, so that their utilities can be compared. `best` keeps that.
+void scale_utility(Summary& summary, const Sweep& sweep, const RunStore& store,
+                   std::optional<Rate>& best) {
+  if (!summary.disco || !std::isnan(summary.disco->utility) || !has_closed_loop(summary)) return;
+  if (!best) {
+    best = Rate();
+    for (std::size_t run = 0; run < sweep.size(); ++run)
+      best = std::max(*best, sweep.outcome(run, store).result.throughput);
+  }
+  DiscoResults& results = *summary.disco;
+  results.utility = disco::utility(summary.throughput, results.accuracy, *best, results.weight);
+}
+
 SweepResult without_runs(const Sweep& sweep) {
   SweepResult result{.name = sweep.name(),
                      .baseline = sweep.baseline(),
@@ -131,10 +144,14 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
   SweepResult& result = tables.result;
   std::vector<Samples> samples(result.points.size());
   std::vector<std::map<std::string, int>> bottlenecks(samples.size());
-  UtilityScale scale(sweep, store);
+  std::optional<Rate> highest_throughput;
+  std::optional<std::int64_t> compressed;  // Over the runs with DIsCO.
   for (std::size_t run = 0; run < sweep.size(); ++run) {
-    const Finished<Summary> ended = sweep.outcome(run, store);
-    const Tree summary = ended.ok() ? to_tree(scale.applied_to(ended.result)) : Tree();
+    Finished<Summary> ended = sweep.outcome(run, store);
+    scale_utility(ended.result, sweep, store, highest_throughput);
+    if (const auto& disco = ended.result.disco; disco && disco->compressed)
+      compressed = compressed.value_or(0) + *disco->compressed;
+    const Tree summary = ended.ok() ? to_tree(ended.result) : Tree();
     append_row(tables.runs_csv, row_of_run(sweep, run, ended, summary));
     const std::size_t index = sweep.point_of(run);
     add_sample(samples[index], summary);
@@ -151,7 +168,7 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
       result.failures.push_back({point.settings, sweep.seed_of(run), ended.status, ended.cause});
     }
   }
-  if (scale.no_codec_was_used()) {
+  if (compressed == 0) {
     result.warnings.emplace_back(
         "no codec was used in any run, as no tuple that a codec acts on left its worker with one");
   }

@@ -33,17 +33,6 @@ Workload at_rates(const std::vector<double>& rates) {
   return workload;
 }
 
-/// What a trial finds of a case.
-struct Judgement {
-  double factor = 1;
-  bool overloaded = false;
-};
-
-void declare(Fields& fields, Judgement& judgement) {
-  fields.add("factor", judgement.factor, "What scales the workload to its load.");
-  fields.add("overloaded", judgement.overloaded, "Whether a backlog grows there.");
-}
-
 }  // namespace
 
 Rate normal_rate(RandomStream& random, Rate mean, Rate deviation) {
@@ -54,24 +43,26 @@ Rate pareto_rate(RandomStream& random, Rate lowest, double alpha) {
   return lowest * std::pow(1 - random.fraction(), -1 / alpha);
 }
 
+std::vector<Case> judged(const Testbed& testbed, std::vector<Case> cases,
+                         const RunnerOptions& options) {
+  const auto overloads = [&](std::size_t i) {
+    return testbed.overloads(cases[i].workload, cases[i].load);
+  };
+  const std::vector<bool> verdicts = run_trials(cases.size(), overloads, options);
+  for (std::size_t i = 0; i < cases.size(); ++i) cases[i].overloaded = verdicts[i];
+  return cases;
+}
+
 std::vector<Case> judge_near_capacity(const Testbed& testbed, std::span<const Workload> workloads,
                                       const RunnerOptions& options) {
+  const auto load_of = [&](std::size_t i) { return testbed.load_of(workloads[i]); };
   RandomStream random(1, "loads");
   std::vector<Case> cases;
-  for (const Workload& workload : workloads) {
-    cases.push_back({workload, 0.7 + 0.6 * random.fraction()});
+  for (const double as_given : run_trials(workloads.size(), load_of, options)) {
+    const double load = 0.7 + 0.6 * random.fraction();
+    cases.push_back({workloads[cases.size()].scaled(load / as_given), load});
   }
-  const auto judge = [&](std::size_t i) -> Judgement {
-    const auto& [workload, load, unknown] = cases[i];
-    const double factor = load / testbed.load_of(workload);
-    return {factor, testbed.overloads(workload.scaled(factor), load)};
-  };
-  const std::vector<Judgement> verdicts = run_trials(cases.size(), judge, options);
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    cases[i].workload = cases[i].workload.scaled(verdicts[i].factor);
-    cases[i].overloaded = verdicts[i].overloaded;
-  }
-  return cases;
+  return judged(testbed, std::move(cases), options);
 }
 
 Score score_paper(std::span<const Case> cases, const Regression& regression) {

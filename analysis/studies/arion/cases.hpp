@@ -20,6 +20,10 @@ struct Case {
   bool overloaded = false;
 };
 
+/// Simulates each case at its load, to find whether it is overloaded.
+[[nodiscard]] std::vector<Case> judged(const Testbed& testbed, std::vector<Case> cases,
+                                       const RunnerOptions& options);
+
 /// Scales each workload to a load drawn from 70% to 130% of its capacity, and simulates it there.
 [[nodiscard]] std::vector<Case> judge_near_capacity(const Testbed& testbed,
                                                     std::span<const Workload> workloads,

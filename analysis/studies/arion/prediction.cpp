@@ -50,12 +50,7 @@ std::vector<Case> judge(const Study& study, const std::vector<Workload>& workloa
     cases.push_back(
         {workload, limits.utilization(workload.demands, workload.replication_factor).highest()});
   }
-  const auto overloads = [&](std::size_t i) {
-    return study.testbed.overloads(cases[i].workload, cases[i].load);
-  };
-  const std::vector<bool> verdicts = run_trials(cases.size(), overloads, study.running("Table VI"));
-  for (std::size_t i = 0; i < cases.size(); ++i) cases[i].overloaded = verdicts[i];
-  return cases;
+  return judged(study.testbed, std::move(cases), study.running("Table VI"));
 }
 
 }  // namespace

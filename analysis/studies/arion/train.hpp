@@ -25,11 +25,19 @@ namespace spillway::arion {
 /// were split, `substreams`. Throws BadInput with all that is wrong.
 [[nodiscard]] std::vector<Measurement> read_measurements(const std::filesystem::path& file);
 
+/// A run, with the logarithm of its rate over each model's.
+struct FittedRun : Measurement {
+  double residual = no_value;  ///< Eq. 1 is fitted only to the unsplit runs of Table I.
+  double limits_residual = 0;
+};
+
 struct Training {
   /// Throws std::invalid_argument if the runs cannot determine a model.
   explicit Training(std::vector<Measurement> measured);
 
   [[nodiscard]] Model model() const { return {fit.regression, limits, hosts}; }
+  [[nodiscard]] Named<Coefficient> coefficients() const;
+  [[nodiscard]] std::vector<FittedRun> fitted_runs() const;
 
   std::vector<Measurement> runs;
   std::size_t regressed = 0;  ///< Eq. 1 is fitted to this many of the first runs.
@@ -37,6 +45,9 @@ struct Training {
   Limits limits;
   std::optional<HostLimits> hosts;
 };
+
+/// What `arion train --json` prints.
+void declare(Fields& fields, Training& training);
 
 /// Measures `training_cells`. If three limits do not explain them, it also runs cells of more
 /// streams, and fits the limits of hosts. Throws as `measure` and Training do.

@@ -1,41 +1,33 @@
-#include "spillway/analysis/studies/arion/training_report.hpp"
-
 #include <cmath>
+
+#include "spillway/analysis/studies/arion/train.hpp"
 
 namespace spillway::arion {
 
-TrainingReport report_on(const Training& training) {
-  const RegressionFit& fit = training.fit;
+Named<Coefficient> Training::coefficients() const {
   const auto& [streams, log_size, replication, intercept] = fit.coefficients;
-  TrainingReport report{.coefficients = {{"streams", streams},
-                                         {"log_size", log_size},
-                                         {"replication", replication},
-                                         {"intercept", intercept}},
-                        .r_squared = fit.r_squared,
-                        .p_value = fit.p_value,
-                        .sigma = {fit.regression.sigma, fit.sigma_measured},
-                        .limits = training.limits,
-                        .hosts = training.hosts};
-  for (const Measurement& run : training.runs) {
+  return {{"streams", streams},
+          {"log_size", log_size},
+          {"replication", replication},
+          {"intercept", intercept}};
+}
+
+std::vector<FittedRun> Training::fitted_runs() const {
+  std::vector<FittedRun> fitted;
+  for (const Measurement& run : runs) {
     const Rate by_equation =
         fit.regression.predicted_rate(run.streams, run.size, run.replication_factor);
-    const bool regressed = run.substreams == 1 && report.runs.size() < training.regressed;
-    report.runs.push_back(
-        {run, regressed ? std::log(run.rate / by_equation) : no_value,
-         std::log(run.rate / highest_rate(training.limits, run, training.hosts))});
+    const bool in_equation = run.substreams == 1 && fitted.size() < regressed;
+    fitted.push_back({run, in_equation ? std::log(run.rate / by_equation) : no_value,
+                      std::log(run.rate / highest_rate(limits, run, hosts))});
   }
-  return report;
+  return fitted;
 }
 
 static void declare(Fields& fields, Coefficient& term) {
   fields.add("value", term.value, "The fitted value.");
   fields.add("standard_error", term.standard_error, "Null if the runs do not vary its variable.");
   fields.add("p_value", term.p_value, "Null if the runs do not vary its variable.");
-}
-
-static void declare(Fields& fields, TrainingReport::Sigma& sigma) {
-  fields.add("value", sigma.value, "The rate of two substreams over that of two streams.");
-  fields.add("measured", sigma.measured, "False if the value is the paper's.");
 }
 
 static void declare(Fields& fields, ServiceTime& time) {
@@ -70,15 +62,19 @@ static void declare(Fields& fields, FittedRun& run) {
   fields.add("limits_residual", run.limits_residual, "ln(rate / the limits' rate).");
 }
 
-void declare(Fields& fields, TrainingReport& report) {
+void declare(Fields& fields, Training& training) {
+  Named<Coefficient> coefficients = training.coefficients();
+  Named<Tree> sigma{{"value", to_tree(training.fit.regression.sigma)},
+                    {"measured", to_tree(training.fit.sigma_measured)}};
+  std::vector<FittedRun> runs = training.fitted_runs();
   fields.format(1);
-  fields.add("coefficients", report.coefficients, "The terms of Eq. 1.");
-  fields.add("r_squared", report.r_squared, "The R² of Eq. 1.");
-  fields.add("p_value", report.p_value, "Of the F test of Eq. 1.");
-  fields.add("sigma", report.sigma, "The σ of Eq. 2.");
-  fields.add("limits", report.limits, "The adaptive policy's model.");
-  fields.add_if_any("hosts", report.hosts, "Its further limits, if placement matters.");
-  fields.add("runs", report.runs, "The runs that were fitted.");
+  fields.add("coefficients", coefficients, "The terms of Eq. 1.");
+  fields.add("r_squared", training.fit.r_squared, "The R² of Eq. 1.");
+  fields.add("p_value", training.fit.p_value, "Of the F test of Eq. 1.");
+  fields.add("sigma", sigma, "The σ of Eq. 2, which is the paper's unless `measured`.");
+  fields.add("limits", training.limits, "The adaptive policy's model.");
+  fields.add_if_any("hosts", training.hosts, "Its further limits, if placement matters.");
+  fields.add("runs", runs, "The runs that were fitted.");
 }
 
 }  // namespace spillway::arion

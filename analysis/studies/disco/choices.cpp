@@ -16,29 +16,34 @@ using namespace report;
 constexpr int duel_seeds = 5;
 
 /// The winners of the profiling rounds in some runs.
-class Rounds {
- public:
-  explicit Rounds(const std::vector<DiscoRun>& runs) {
-    for (const DiscoRun& run : runs) {
-      for (const auto& [codec, won] : run.rounds_won) won_[codec] += won;
-    }
+std::map<std::string, int> rounds_won(const std::vector<DiscoRun>& runs) {
+  std::map<std::string, int> all;
+  for (const DiscoRun& run : runs) {
+    for (const auto& [codec, won] : run.rounds_won) all[codec] += won;
   }
+  return all;
+}
 
-  [[nodiscard]] std::string favourite() const {
-    if (won_.empty()) return "nothing";
-    return std::ranges::max_element(won_, {}, [](const auto& each) { return each.second; })->first;
+std::string favourite(const std::vector<DiscoRun>& runs) {
+  const std::map<std::string, int> won = rounds_won(runs);
+  if (won.empty()) return "nothing";
+  return std::ranges::max_element(won, {}, [](const auto& each) { return each.second; })->first;
+}
+
+std::string wins_of(const std::vector<DiscoRun>& runs, const std::string& codec) {
+  std::map<std::string, int> won = rounds_won(runs);
+  int rounds = 0;
+  for (const auto& [name, count] : won) rounds += count;
+  return fmt::format("{} wins {} of {} rounds", codec, won[codec], rounds);
+}
+
+std::vector<DiscoRun> on_duel_seeds(const DiscoLab& lab, const std::vector<Scenario>& scenarios) {
+  std::vector<Scenario> seeded;
+  for (Scenario scenario : scenarios) {
+    for (int i = 0; i < duel_seeds; ++i, ++scenario.seed) seeded.push_back(scenario);
   }
-
-  [[nodiscard]] std::string wins_of(const std::string& codec) const {
-    int rounds = 0;
-    for (const auto& [name, won] : won_) rounds += won;
-    return fmt::format("{} wins {} of {} rounds", codec, won_.contains(codec) ? won_.at(codec) : 0,
-                       rounds);
-  }
-
- private:
-  std::map<std::string, int> won_;
-};
+  return lab.run("Fig. 9", seeded);
+}
 
 /// `policy: paper` against no compression, on paired seeds.
 struct Duel {
@@ -59,17 +64,9 @@ struct Duel {
 
 Duel duel(const DiscoLab& lab, Scenario scenario) {
   scenario.duration = scenario.duration * lab.effort;
-  std::vector<Scenario> scenarios;
-  for (int i = 0; i < duel_seeds; ++i) {
-    scenario.seed = lab.seed + i;
-    scenarios.insert(scenarios.end(), {scenario, with_fixed_codec(scenario, "none")});
-  }
-  const std::vector<DiscoRun> runs = lab.run("Fig. 9", scenarios);
-  Duel result{.scenario = scenario};
-  for (std::size_t i = 0; i < runs.size(); i += 2) {
-    result.disco.push_back(runs[i]);
-    result.plain.push_back(runs[i + 1]);
-  }
+  Duel result{scenario, on_duel_seeds(lab, {scenario}),
+              on_duel_seeds(lab, {with_fixed_codec(scenario, "none")})};
+  result.scenario.seed += duel_seeds - 1;  // Each codec is then run fixed on the last seed.
   return result;
 }
 
@@ -117,10 +114,10 @@ void score_choice(const DiscoLab& lab, const Duel& shipped, const std::string& c
   const std::vector<double> scores = fixed_utilities(lab, shipped.scenario);
   const auto winner = std::ranges::max_element(scores) - scores.begin();
   const double score = scores.at(std::ranges::find(codecs, codec) - codecs.begin());
-  const bool chosen = Rounds(shipped.disco).favourite() == codec;
+  const bool chosen = favourite(shipped.disco) == codec;
   claim.simulated =
       fmt::format("At 1 Gbps, {}. Run fixed, its utility is {:.3f}, and the best is {}'s {:.3f}",
-                  Rounds(shipped.disco).wins_of(codec), score, codecs[winner], scores[winner]);
+                  wins_of(shipped.disco, codec), score, codecs[winner], scores[winner]);
   if (chosen && score >= scores[winner] - tie) {
     claim.verdict = Verdict::reproduced;
   } else if (map.holds.empty()) {
@@ -130,13 +127,9 @@ void score_choice(const DiscoLab& lab, const Duel& shipped, const std::string& c
     std::vector<Scenario> places;
     for (const CodecMap::Place& place : map.holds) {
       names.push_back(place.name + (place.lead > tie ? "" : " (a tie)"));
-      for (int i = 0; i < duel_seeds; ++i) {
-        places.push_back(place.scenario);
-        places.back().seed += i;
-      }
+      places.push_back(place.scenario);
     }
-    claim.simulated +=
-        ". Where it is best or tied, " + Rounds(lab.run("Fig. 9", places)).wins_of(codec);
+    claim.simulated += ". Where it is best or tied, " + wins_of(on_duel_seeds(lab, places), codec);
     claim.verdict = Verdict::under_conditions;
     claim.reason = fmt::format("{}By network and operator cost, {} is best or tied only at {}.",
                                chosen ? "It is chosen most often all the same. " : "", codec,
@@ -155,16 +148,16 @@ void score_short_messages(const DiscoLab& lab, const Duel& stories, Reproduction
   Claim none{.claim = "No codec for short messages",
              .paper = "DIsCO finds that compression does not pay on tweets (Fig. 9c)",
              .simulated = fmt::format(
-                 "{}. Run fixed, {} have utilities {:.3f}", Rounds(stories.disco).wins_of("none"),
+                 "{}. Run fixed, {} have utilities {:.3f}", wins_of(stories.disco, "none"),
                  fmt::join(stories.scenario.disco->codecs, ", "), fmt::join(scores, ", "))};
   if (scores.front() < std::ranges::max(scores) - tie) {
     none.reason = "A codec does better than none.";
-  } else if (Rounds(stories.disco).favourite() == "none") {
+  } else if (favourite(stories.disco) == "none") {
     none.verdict = Verdict::reproduced;
   } else {
     none.verdict = Verdict::under_conditions;
     none.reason = fmt::format("No codec gains over {} on none, yet {} wins the most rounds.", tie,
-                              Rounds(stories.disco).favourite());
+                              favourite(stories.disco));
   }
   out.scorecard.push_back(none);
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "spillway/analysis/studies/disco/reproduce.hpp"
+#include "spillway/io/text/text.hpp"
 #include "spillway/models/codec/jpeg_name.hpp"
 
 namespace spillway::reproduce {
@@ -144,16 +145,14 @@ void codec_threads(const DiscoLab& lab, Reproduction& out) {
       .paper = "In all three applications, on 8 cores (Fig. 5)",
       .simulated = fmt::format("With 4, 8 and 16 threads against 1: {}", fmt::join(gains, "; ")),
       .verdict = verdict_if(misses.size() < applications.size())};
-  if (!misses.empty()) {
-    if (claim.verdict == Verdict::reproduced) claim.verdict = Verdict::under_conditions;
-    claim.reason = fmt::format("These meet another limit sooner: {}. ", fmt::join(misses, ", "));
-  }
-  if (!overshoots.empty()) {
-    if (claim.verdict == Verdict::reproduced) claim.verdict = Verdict::under_conditions;
-    claim.reason += fmt::format("Unlike the paper's, {} gains beyond the cores too.",
-                                fmt::join(overshoots, ", "));
-  }
-  if (claim.reason.ends_with(' ')) claim.reason.pop_back();
+  std::vector<std::string> reasons;
+  if (!misses.empty())
+    reasons.push_back(fmt::format("These meet another limit sooner: {}.", fmt::join(misses, ", ")));
+  if (const std::string names = joined(overshoots, ", "); !names.empty())
+    reasons.push_back("Unlike the paper's, " + names + " gains beyond the cores too.");
+  claim.reason = joined(reasons, " ");
+  if (claim.verdict == Verdict::reproduced && !reasons.empty())
+    claim.verdict = Verdict::under_conditions;
   out.scorecard.push_back(claim);
 }
 

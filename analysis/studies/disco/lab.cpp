@@ -12,44 +12,37 @@
 namespace spillway::reproduce {
 namespace {
 
-/// What is kept of one monitor report.
-struct KeptReport {
-  Seconds time;
-  Rate throughput;
-  Seconds codec_time;
-};
-
 /// What a run's process hands back.
 struct Recording {
   RunResult result;
-  std::vector<KeptReport> reports;
+  std::vector<Seconds> report_ends;
+  std::vector<Rate> throughputs;
+  std::vector<Seconds> codec_times;
 };
-
-void declare(Fields& fields, KeptReport& report) {
-  fields.add("time_s", report.time, "When the report ended.");
-  fields.add("throughput_per_s", report.throughput, "Its throughput.");
-  fields.add("codec_time_s", report.codec_time, "To compress and decompress a batch.");
-}
 
 void declare(Fields& fields, Recording& recording) {
   fields.add("result", recording.result, "The run's result.");
-  fields.add("reports", recording.reports, "Under `policy: fixed`, the monitor's reports.");
+  fields.add("report_ends_s", recording.report_ends, "Under `policy: fixed`, the monitor's.");
+  fields.add("throughputs_per_s", recording.throughputs, "Of each report.");
+  fields.add("codec_times_s", recording.codec_times, "To compress and decompress a batch.");
 }
 
 /// Like `fixed`, but it keeps the reports.
 class Recorder : public compression::Controller {
  public:
-  explicit Recorder(std::vector<KeptReport>& kept) : kept_(kept) {}
+  explicit Recorder(Recording& kept) : kept_(kept) {}
 
   compression::Response start() override { return {}; }
   compression::Response on_report(const compression::Report& report) override {
-    kept_.push_back({report.time, report.throughput(),
-                     (report.total.compress + report.total.decompress) / report.total.batches});
+    const auto& total = report.total;
+    kept_.report_ends.push_back(report.time);
+    kept_.throughputs.push_back(report.throughput());
+    kept_.codec_times.push_back((total.compress + total.decompress) / total.batches);
     return {};
   }
 
  private:
-  std::vector<KeptReport>& kept_;
+  Recording& kept_;
 };
 
 /// For a child process.
@@ -59,7 +52,7 @@ Recording simulate_and_record(Scenario scenario) {
     scenario.disco->policy = "fixed, recorded";
     disco::add_policy(scenario.disco->policy,
                       [&](const auto& /*settings*/, const auto& /*topology*/) {
-                        return std::make_unique<Recorder>(recording.reports);
+                        return std::make_unique<Recorder>(recording);
                       });
   }
   recording.result = simulate_in_this_process(scenario);
@@ -89,9 +82,9 @@ DiscoRun unpack(const Recording& recording) {
   }
   run.false_positives = static_cast<double>(disco.false_positives) / std::max(all_judged, 1.0);
   run.false_negatives = static_cast<double>(disco.false_negatives) / std::max(all_judged, 1.0);
-  for (const KeptReport& report : recording.reports) {
-    run.reports.push_back({report.time, report.throughput.value()});
-    run.codec_time += report.codec_time / static_cast<double>(recording.reports.size());
+  for (std::size_t i = 0; i < recording.report_ends.size(); ++i) {
+    run.reports.push_back({recording.report_ends[i], recording.throughputs[i].value()});
+    run.codec_time += recording.codec_times[i] / static_cast<double>(recording.codec_times.size());
   }
   return run;
 }

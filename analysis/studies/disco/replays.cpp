@@ -6,8 +6,17 @@
 #include <fmt/format.h>
 
 #include "spillway/analysis/studies/disco/reproduce.hpp"
+#include "spillway/io/json/fields.hpp"
 
 namespace spillway::reproduce {
+
+void declare(Fields& fields, Replay& replay) {
+  std::size_t count = replay.times.size();
+  fields.add("theta", replay.theta, "θ.");
+  fields.add("reports", replay.reports, "The reports in a set.");
+  fields.add("triggers", count, "How often Algorithm 1 fired.");
+  fields.add("times_s", replay.times, "When it fired.");
+}
 
 std::vector<Replay> replay_grid(std::span<const disco::Score> series,
                                 std::span<const double> thetas, std::span<const int> reports) {

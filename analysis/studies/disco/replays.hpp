@@ -15,6 +15,8 @@ struct Replay {
   std::vector<Seconds> times;
 };
 
+void declare(Fields& fields, Replay& replay);
+
 /// Every pair of settings, with the report counts varying fastest.
 [[nodiscard]] std::vector<Replay> replay_grid(std::span<const disco::Score> series,
                                               std::span<const double> thetas,

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "spillway/analysis/fit/stress_rows.hpp"
+#include "spillway/analysis/fit/observations.hpp"
 
 namespace spillway {
 namespace {

@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include "spillway/analysis/plan/plan.hpp"
-#include "spillway/analysis/plan/sensitivity.hpp"
 #include "spillway/analysis/plan/uncertainty.hpp"
 #include "spillway/analysis/report/pages.hpp"
 #include "support/paths.hpp"

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "spillway/analysis/plan/short_run.hpp"
+#include "spillway/analysis/plan/trial.hpp"
 #include "spillway/analysis/plan/trials.hpp"
 #include "spillway/analysis/report/pages.hpp"
 #include "support/paths.hpp"

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "spillway/analysis/plan/dominance.hpp"
-#include "spillway/analysis/plan/early_stop.hpp"
 #include "spillway/analysis/plan/headroom.hpp"
 #include "support/paths.hpp"
 
@@ -13,13 +12,13 @@ Question asking(const std::string& file, const Settings& settings) {
 }
 
 /// 100,000 messages in 100 s, with a p99 of 1 s and a loss of 0.1%.
-EarlyStop stop_for_a_thousand_a_second() {
+GiveUp stop_for_a_thousand_a_second() {
   const Question asked = asking("pipeline.yaml", {"duration=100s", "warmup=0s", "slo.p99=1s"});
-  return EarlyStop(asked.scenario(0, 100).scenario);
+  return early_stop(asked.scenario(0, 100).scenario);
 }
 
 TEST(EarlyStop, WaitsUntilTheWholeRunCannotMakeUpForIt) {
-  EarlyStop stop = stop_for_a_thousand_a_second();
+  const GiveUp stop = stop_for_a_thousand_a_second();
   EXPECT_FALSE(stop(seconds(18), {.offered = 18'000, .lost = 100}));
   // Of those pending, 2,000 came in the last 2 s, and 1,000 of the run's messages may be late.
   EXPECT_FALSE(stop(seconds(20), {.offered = 20'000, .lost = 100, .pending = 3000}));
