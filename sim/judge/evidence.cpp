@@ -38,7 +38,8 @@ Counts Counts::plus(const Counts& other, double times) const {
           overflowed + times * other.overflowed,
           replayed + times * other.replayed,
           shed + times * other.shed,
-          late + times * other.late};
+          late + times * other.late,
+          frozen + times * other.frozen};
 }
 
 std::size_t Evidence::moment_at(Seconds time) const {

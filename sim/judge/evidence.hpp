@@ -29,6 +29,8 @@ struct Counts {
   double replayed = 0;
   double shed = 0;
   double late = 0;  ///< Completed after their source's limit on p99.
+  /// In flight during a skip. They stand for messages whose lateness the skip has counted.
+  double frozen = 0;
 
   [[nodiscard]] double finished() const { return completed + lost; }
   [[nodiscard]] double pending() const { return offered - finished(); }

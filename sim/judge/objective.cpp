@@ -10,7 +10,8 @@ constexpr double share_above_p99 = 0.01;
 /// At least this many of the messages pending at a moment were older than `age`.
 double overdue(const Evidence& evidence, const Flow& flow, std::size_t moment, Seconds age) {
   const Counts& then = flow.counts[evidence.moment_at(evidence.moments[moment].time - age)];
-  return std::max(then.offered - flow.counts[moment].finished(), 0.0);
+  const Counts& now = flow.counts[moment];
+  return std::max(then.offered - now.finished() - now.frozen, 0.0);
 }
 
 /// `counts` end at `moment`. The percentile knows only of what completed, and an outage may have

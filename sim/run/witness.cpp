@@ -115,8 +115,11 @@ void Witness::note(Seconds now) {
   ledger_.audit();
   evidence_.moments.push_back({now, ledger_.take_longest_lag()});
   for (const auto& examiner : examiners_) examiner->note();
+  const Seconds skipped = now - engine_.traffic_clock().now();
+  const bool in_skip = skipped > std::exchange(skipped_, skipped) + microseconds(1);
   for (std::size_t i = 0; i < evidence_.flows.size(); ++i) {
-    evidence_.flows[i].counts.push_back(counts_of(i, now));
+    judge::Counts& counts = evidence_.flows[i].counts.emplace_back(counts_of(i, now));
+    if (in_skip) counts.frozen = static_cast<double>(ledger_.accounts()[i].balance().in_flight);
   }
 }
 

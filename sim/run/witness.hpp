@@ -34,6 +34,7 @@ class Witness {
   std::vector<std::unique_ptr<judge::Examiner>> examiners_;
   std::vector<double> late_;  ///< Of each account.
   int moments_unread_ = 0;    ///< Since the meters were last read.
+  Seconds skipped_;           ///< By the last moment.
   Seconds shortest_;          ///< Between two moments: over a sliver of time, rates mean nothing.
 };
 
