@@ -161,6 +161,14 @@ void FastForward::begin_slice(const TrafficState& now, bool audit) {
   simulate(first_pause_, true);
 }
 
+Seconds FastForward::in_whole_cycles(Seconds wait) const {
+  const Seconds cycle = run_.scenario.longest_cycle();
+  if (cycle <= Seconds()) return wait;
+  Seconds phase = run_.now() - slice_->start.length;
+  if (state_ != State::recovering) phase -= present_->next_slice_length();
+  return cycle * std::ceil((phase + wait - an_instant / 2) / cycle) - phase;
+}
+
 void FastForward::look_again() {
   const Seconds lasted = run_.now() - slice_->start.length;
   Seconds wait = present_->next_slice_length() - lasted;
@@ -169,17 +177,21 @@ void FastForward::look_again() {
     wait = std::min(wait, look_interval_);
   }
   if (state_ == State::recovering) wait = std::max(slice_->pauses.paused, lasted) / looks;
-  step_at(std::min(run_.now() + std::max(wait, an_instant), next_change_of_rate()));
+  step_at(
+      std::min(run_.now() + in_whole_cycles(std::max(wait, an_instant)), next_change_of_rate()));
 }
 
 bool FastForward::slice_is_over(const TrafficState& now) {
   const Seconds lasted = run_.now() - slice_->start.length;
+  const bool in_step = in_whole_cycles({}) < an_instant;
   if (state_ != State::recovering) {
-    return !pauses_due_.empty() || !present_->covers(now) ||
+    return !pauses_due_.empty() || !present_->covers(now.rates) ||
+           (in_step && !present_->covers(now)) ||
            lasted + an_instant / 2 > present_->next_slice_length();
   }
-  return (!pause_under_way() && present_->matches(now)) || slice_->pauses.has_many_pauses() ||
-         lasted > slice_->pauses.paused * longest_recovery + present_->batch_length();
+  return in_step &&
+         ((!pause_under_way() && present_->matches(now)) || slice_->pauses.has_many_pauses() ||
+          lasted > slice_->pauses.paused * longest_recovery + present_->batch_length());
 }
 
 void FastForward::end_slice(const TrafficState& now) {

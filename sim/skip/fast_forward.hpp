@@ -80,6 +80,8 @@ class FastForward {
   [[nodiscard]] Seconds next_change_of_rate() const;
 
   void begin_slice(const TrafficState& now, bool audit);
+  /// Lengthens a wait so that the slice's stratum has as much of each phase of traffic's rhythm.
+  [[nodiscard]] Seconds in_whole_cycles(Seconds wait) const;
   void look_again();
   [[nodiscard]] bool slice_is_over(const TrafficState& now);
   void end_slice(const TrafficState& now);
