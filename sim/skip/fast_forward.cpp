@@ -43,6 +43,7 @@ SamplingError FastForward::error() const {
 
 void FastForward::step() {
   catch_up();
+  std::erase_if(pauses_under_way_, [](const LifeToken& pause) { return !pause.alive(); });
   const TrafficState now = run_.state();
   if (now.unsettled) return settle();
   if (state_ == State::sampling) present_->observe(now);
@@ -52,19 +53,15 @@ void FastForward::step() {
   const std::optional<Seconds> until = choose_stratum(now);
   if (until) {
     std::erase_if(pauses_due_, [this](const Pause& pause) { return pass_over(pause); });
-    // A short run's audits are no closer than the sample was long.
+    // Where the sample took much of the run, a batch is costly, and audits are further apart.
     const Seconds between =
-        std::max(run_.scenario.duration / audits_a_run, present_->total().length);
+        std::max(run_.scenario.duration / audits_a_run, 2 * present_->total().length);
     const Seconds to_audit = skipped_at_audit_ + between - skipped_;
     if (pauses_due_.empty() && to_audit > an_instant)
       return jump(std::min(*until, run_.now() + to_audit));
   }
   if (until || state_ != State::sampling) begin_slice(now, until.has_value());
   look_again();
-}
-
-void FastForward::step_at(Seconds time) {
-  next_step_.set(time, [this] { step(); });
 }
 
 void FastForward::disturb() {
@@ -78,9 +75,8 @@ void FastForward::disturb() {
 
 void FastForward::meet(Pause pause) {
   if (state_ == State::settling) return simulate(pause, false);
-  const bool included = present_->includes(pause);
-  if (state_ == State::recovering) return simulate(pause, !included);
-  if (slice_ && included) return simulate(pause, true);
+  if (state_ == State::recovering) return simulate(pause, !present_->includes(pause));
+  if (slice_ && present_->includes(pause)) return simulate(pause, true);
   if (!slice_ && pass_over(pause)) return;
   pauses_due_.push_back(std::move(pause));
   step_at(run_.now());
@@ -120,13 +116,8 @@ void FastForward::start_over() {
 void FastForward::simulate(const Pause& pause, bool recorded) {
   if (!pause.count) return;
   if (recorded) slice_->pauses.add({.paused = pause.expected, .longest_pause = pause.expected});
-  std::erase_if(pauses_under_way_, [](const LifeToken& one) { return !one.alive(); });
   const LifeToken lasts = pause.simulate();
   if (!slice_ || !present_->includes(pause)) pauses_under_way_.push_back(lasts);
-}
-
-bool FastForward::pause_under_way() {
-  return std::ranges::any_of(pauses_under_way_, &LifeToken::alive);
 }
 
 Seconds FastForward::next_change_of_rate() const {
@@ -189,9 +180,9 @@ bool FastForward::slice_is_over(const TrafficState& now) {
            (in_step && !present_->covers(now)) ||
            lasted + an_instant / 2 > present_->next_slice_length();
   }
-  return in_step &&
-         ((!pause_under_way() && present_->matches(now)) || slice_->pauses.has_many_pauses() ||
-          lasted > slice_->pauses.paused * longest_recovery + present_->batch_length());
+  return in_step && ((pauses_under_way_.empty() && present_->matches(now)) ||
+                     slice_->pauses.has_many_pauses() ||
+                     lasted > slice_->pauses.paused * longest_recovery + present_->batch_length());
 }
 
 void FastForward::end_slice(const TrafficState& now) {
@@ -231,7 +222,7 @@ FastForward::Place FastForward::stratum_of(const Pause& pause) {
 }
 
 std::optional<Seconds> FastForward::choose_stratum(const TrafficState& now) {
-  if (pause_under_way()) return std::nullopt;
+  if (!pauses_under_way_.empty()) return std::nullopt;
   for (auto place = strata_.begin(); place != strata_.end(); ++place) {
     if (!place->complete() || place->of_pauses()) continue;
     // Frozen queues cannot fill or empty, as they would if a source's saturation changed.

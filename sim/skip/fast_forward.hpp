@@ -67,7 +67,9 @@ class FastForward {
   };
 
   void step();
-  void step_at(Seconds time);
+  void step_at(Seconds time) {
+    next_step_.set(time, [this] { step(); });
+  }
   void disturb();
   void meet(Pause pause);
 
@@ -76,7 +78,6 @@ class FastForward {
   void settle();
   void start_over();
   void simulate(const Pause& pause, bool recorded);
-  [[nodiscard]] bool pause_under_way();
   [[nodiscard]] Seconds next_change_of_rate() const;
 
   void begin_slice(const TrafficState& now, bool audit);

@@ -148,18 +148,21 @@ Stratum::Outcome Stratum::close_batch(const TrafficState& end) {
   if (saturated_ != saturated_in(total_)) return Outcome::unsteady;
   if (batches_.size() < least_batches) return Outcome::undecided;
   if (queues_drift()) return Outcome::unsteady;
-  if (queues_balance() && is_long_enough(end) && has_rare_paths()) complete_if_precise();
-  if (batches_.size() == 2 * least_batches) double_batches();
+  const bool sound = queues_balance() && is_long_enough(end) && has_rare_paths();
+  if (sound) complete_if_precise();
+  if (batches_.size() == 2 * least_batches) double_batches(sound);
   return Outcome::undecided;
 }
 
-/// Longer batches are nearer to independent. Warm-up grows with them, so that what happened only at
-/// the start is dropped in the end: the first pair, or all if the queues have moved.
-void Stratum::double_batches() {
+/// Longer batches are nearer to independent. Unless the sample lacks only precision, something at
+/// its start may be to blame: warm-up then takes the first pair, or all if the queues have moved.
+void Stratum::double_batches(bool sound) {
+  const auto tail = [this](const Batch& batch) { return figures_of(batch.traffic)[p99]; };
+  const bool began_well = sound && std::ranges::max_element(batches_, {}, tail) != batches_.begin();
   if (!queues_balance()) usual_.queues = std::exchange(batches_, {}).back().queues;
   std::vector<Batch> pairs;
   total_ = {};
-  for (std::size_t i = 2; i < batches_.size(); i += 2) {
+  for (std::size_t i = began_well ? 0 : 2; i < batches_.size(); i += 2) {
     Slice& pair = pairs.emplace_back(std::move(batches_[i + 1])).traffic;
     pair.add(batches_[i].traffic);
     pair.compact();

@@ -75,7 +75,7 @@ class Stratum {
   [[nodiscard]] std::vector<double> figures_of(const Slice& slice) const;
   void end_warm_up(const TrafficState& end);
   [[nodiscard]] Outcome close_batch(const TrafficState& end);
-  void double_batches();
+  void double_batches(bool sound);
   [[nodiscard]] Outcome audit();
 
   [[nodiscard]] bool queues_drift() const;
