@@ -246,17 +246,18 @@ Seconds FastForward::horizon(const Stratum& stratum, const TrafficState& state) 
   Seconds until = std::min(next_change_of_rate(), run_.scenario.duration + an_instant);
   bool covered = stratum.covers(state);
 
-  // Traffic's rhythm stands still in a jump. All the time skipped before an event must be a whole
-  // number of cycles, so that the event finds the rhythm where it would be.
-  const Seconds cycle = run_.scenario.longest_cycle();
-  const auto in_step_by = [&](Seconds time) {
-    return now - skipped_ + cycle * std::floor((skipped_ + time - now) / cycle);
-  };
-  for (const Event& event : run_.scenario.events) {
-    if (cycle <= Seconds() || event.at <= now || event.at >= run_.scenario.duration) continue;
-    until = std::min(until, in_step_by(event.at + an_instant));
+  // Traffic's rhythm stands still in a jump. All the time skipped before an event, or the run's
+  // end, must be a whole number of cycles, so that it finds the rhythm where it would be.
+  if (const Seconds cycle = run_.scenario.longest_cycle(); cycle > Seconds()) {
+    const auto in_step_by = [&](Seconds time) {
+      return now - skipped_ + cycle * std::floor((skipped_ + time - now) / cycle);
+    };
+    Seconds next = run_.scenario.duration;
+    for (const Event& event : run_.scenario.events)
+      next = event.at > now ? std::min(next, event.at) : next;
+    until = std::min(until, in_step_by(next + an_instant));
     // With no time left for a new sample, the last cycle is made up with a neighbouring stratum.
-    if (event.at - now < 2 * batch && !std::exchange(covered, true))
+    if (next - now < 2 * batch && !std::exchange(covered, true))
       until = std::min(until, in_step_by(now + cycle - an_instant));
   }
   if (!covered) return now;
