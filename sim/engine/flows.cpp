@@ -8,7 +8,7 @@ namespace spillway {
 void Flows::start(Flow& flow, Bytes size) {
   flow.size = flow.left = std::max(size, Bytes(1));
   if (flow.lane == Lane::background) {
-    for (const Link* link : flow.route.shared_links) {
+    for (const Link* link : flow.path.shared_links) {
       flow.left = std::max(flow.left, size * link->meter->background_slowdown());
     }
   }
@@ -27,13 +27,13 @@ void Flows::resume(Flow& flow) {
   if (flow.state != Flow::State::suspended || scheduler_.frozen(flow.lane)) return;
   flow.state = Flow::State::running;
   bool alone = activities_.optional();
-  for (Link* link : flow.route.shared_links) {
-    link->most_for_flows += flow.route.narrowest;
+  for (Link* link : flow.path.shared_links) {
+    link->most_for_flows += flow.path.narrowest;
     alone = ++link->flows == 1 && alone;
   }
   // SimGrid cannot time a route that has latency but no links.
-  if (alone || flow.route.narrowest == Bandwidth::infinite()) return set_timer(flow);
-  for (const Link* link : flow.route.shared_links) {
+  if (alone || flow.path.narrowest == Bandwidth::infinite()) return set_timer(flow);
+  for (const Link* link : flow.path.shared_links) {
     if (Flow* other = link->lone_flow) {
       halt(*other);
       give_to_simgrid(*other);
@@ -49,8 +49,8 @@ Bandwidth Flows::room_on(Link& link) {
 }
 
 void Flows::set_timer(Flow& flow) {
-  flow.rate = flow.route.narrowest;
-  for (Link* link : flow.route.shared_links) {
+  flow.rate = flow.path.narrowest;
+  for (Link* link : flow.path.shared_links) {
     link->lone_flow = &flow;
     flow.rate = std::min(flow.rate, room_on(*link));
   }
@@ -58,7 +58,7 @@ void Flows::set_timer(Flow& flow) {
 }
 
 void Flows::give_to_simgrid(Flow& flow) {
-  for (Link* link : flow.route.shared_links) {
+  for (Link* link : flow.path.shared_links) {
     const Bandwidth room = room_on(*link);
     if (std::exchange(link->in_simgrid, room) != room)
       activities_.set_bandwidth(link->simgrid, room);
@@ -75,12 +75,12 @@ void Flows::halt(Flow& flow) {
   const Seconds time = flow.timer.due() - scheduler_.calendar().now();
   flow.left = time > Seconds() ? time * flow.rate : Bytes();
   flow.timer.cancel();
-  for (Link* link : flow.route.shared_links) link->lone_flow = nullptr;
+  for (Link* link : flow.path.shared_links) link->lone_flow = nullptr;
 }
 
 void Flows::leave(Flow& flow) {
-  for (Link* link : flow.route.shared_links) {
-    link->most_for_flows -= flow.route.narrowest;
+  for (Link* link : flow.path.shared_links) {
+    link->most_for_flows -= flow.path.narrowest;
     link->lone_flow = nullptr;
     --link->flows;
   }
@@ -90,7 +90,7 @@ void Flows::finish(Flow& flow) {
   leave(flow);
   flow.activity = nullptr;
   flow.state = Flow::State::idle;
-  for (const Link* link : flow.route.shared_links) {
+  for (const Link* link : flow.path.shared_links) {
     link->meter->add_busy(flow.size / link->bandwidth(), flow.lane);
   }
   flow.sent();

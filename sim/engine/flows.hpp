@@ -9,8 +9,8 @@
 
 namespace spillway {
 
-/// The way from one host to another.
-struct Route {
+/// The route from one host to another.
+struct Path {
   boost::container::small_vector<Link*, 2> shared_links;
   Bandwidth narrowest;  ///< Of all its links.
   Seconds latency;
@@ -18,7 +18,7 @@ struct Route {
 
 /// Bytes on their way out along a route, as a fluid.
 struct Flow {
-  const Route& route;
+  const Path& path;
   s4u::Host* from = nullptr;
   s4u::Host* to = nullptr;
   Lane lane = Lane::traffic;

@@ -36,7 +36,7 @@ struct Network::Queue {
 struct Network::Connection : Pooled {
   Connection(Host& from, Host& to, Lane its_lane) : sender(from), receiver(to), lane(its_lane) {}
 
-  Route route;
+  Path path;
   Bytes turn;    ///< The most that it may book in a turn. Zero if it has only flows.
   Bytes booked;  ///< In its present turn.
   Seconds turn_began_at;
@@ -71,7 +71,7 @@ void Network::send(Host& from, Host& to, Transfer& transfer, Lane lane) {
   if (&from == &to) return deliver_at_once(transfer, lane);
   Connection& used = connection(from, to, lane);
   if (!fits_in_turn(used, transfer.unsent_)) return enqueue(used, transfer);
-  traffic_.set(transfer, book(used, transfer.unsent_) + used.route.latency);
+  traffic_.set(transfer, book(used, transfer.unsent_) + used.path.latency);
 }
 
 [[gnu::noinline]] void Network::deliver_at_once(Transfer& transfer, Lane lane) {
@@ -82,12 +82,12 @@ bool Network::send_in_time(Host& from, Host& to, Bytes size, Seconds deadline) {
   if (&from == &to || !from.up() || !to.up()) return false;
   Connection& used = connection(from, to, Lane::traffic);
   Seconds start = std::max(traffic_.now(), used.free_at);
-  for (const Link* link : used.route.shared_links) {
+  for (const Link* link : used.path.shared_links) {
     if (link->flows > 0) return false;
     start = std::max(start, link->free_at());
   }
   if (!fits_in_turn(used, size)) return false;
-  if (start + size / used.route.narrowest + used.route.latency >= deadline) return false;
+  if (start + size / used.path.narrowest + used.path.latency >= deadline) return false;
   book(used, size);
   return true;
 }
@@ -107,8 +107,8 @@ Seconds Network::book(Connection& connection, Bytes size) {
   }
   connection.booked += size;
   const Seconds free_at = std::max(connection.free_at, now);
-  Seconds left = free_at + size / connection.route.narrowest;
-  for (Link* link : connection.route.shared_links)
+  Seconds left = free_at + size / connection.path.narrowest;
+  for (Link* link : connection.path.shared_links)
     left = std::max(left, link->book(size, now, free_at));
   if (connection.turn_began_at == now) connection.turn_ends_at = left;
   return connection.free_at = left;
@@ -119,12 +119,12 @@ Seconds Network::book(Connection& connection, Bytes size) {
     // NOLINTNEXTLINE(modernize-make-unique): it cannot make an aggregate.
     connection.queue = std::unique_ptr<Queue>(new Queue{
         Timer(traffic_),
-        {connection.route, hosts_[connection.sender.index()], hosts_[connection.receiver.index()],
+        {connection.path, hosts_[connection.sender.index()], hosts_[connection.receiver.index()],
          connection.lane, Timer(scheduler_.calendar()),
          [this, &connection] { finish_flow(connection); }}});
   }
   const bool lasting =
-      connection.turn == Bytes() || transfer.unsent_ > connection.route.narrowest * piece_of_a_flow;
+      connection.turn == Bytes() || transfer.unsent_ > connection.path.narrowest * piece_of_a_flow;
   connection.queue->waiting.push_back({std::unique_ptr<Transfer>(&transfer), lasting});
   if (!std::exchange(connection.queuing, true)) send_next(connection);
 }
@@ -164,14 +164,14 @@ void Network::take_turn(Connection& connection) {
     room -= piece;
     next.unsent_ -= piece;
     if (next.unsent_ > Bytes()) return;
-    traffic_.set(*waiting.front().transfer.release(), left + connection.route.latency);
+    traffic_.set(*waiting.front().transfer.release(), left + connection.path.latency);
     waiting.pop_front();
   }
 }
 
 void Network::start_flow(Connection& connection) {
   Queue& queue = *connection.queue;
-  const Bandwidth bandwidth = connection.route.narrowest;
+  const Bandwidth bandwidth = connection.path.narrowest;
   Bytes size;
   for (const auto& [next, lasting] : queue.waiting) {
     if (next->lost()) next->unsent_ = {};
@@ -188,7 +188,7 @@ void Network::start_flow(Connection& connection) {
 void Network::finish_flow(Connection& connection) {
   Clock& clock = scheduler_.clock(connection.lane);
   for (Queue& queue = *connection.queue; queue.leaving > 0; --queue.leaving) {
-    clock.set(*queue.waiting.front().transfer.release(), clock.now() + connection.route.latency);
+    clock.set(*queue.waiting.front().transfer.release(), clock.now() + connection.path.latency);
     queue.waiting.pop_front();
   }
   send_next(connection);
@@ -232,9 +232,9 @@ std::vector<Link*> Network::links_between(const Host& from, const Host& to, Seco
   known.resize(std::max(known.size(), to.index() + 1));
   known[to.index()] = &made;
 
-  const std::vector<Link*> links = links_between(from, to, &made.route.latency);
+  const std::vector<Link*> links = links_between(from, to, &made.path.latency);
   for (Link* link : links) {
-    if (link->meter != nullptr) made.route.shared_links.push_back(link);
+    if (link->meter != nullptr) made.path.shared_links.push_back(link);
   }
   measure(made, links);
   if (links.empty()) return made;
@@ -249,7 +249,7 @@ std::vector<Link*> Network::links_between(const Host& from, const Host& to, Seco
 }
 
 void Network::measure(Connection& connection, const std::vector<Link*>& links) const {
-  Bandwidth& narrowest = connection.route.narrowest = Bandwidth::infinite();
+  Bandwidth& narrowest = connection.path.narrowest = Bandwidth::infinite();
   for (const Link* link : links) narrowest = std::min(narrowest, link->bandwidth());
   if (connection.lane == Lane::traffic && activities_.optional())
     connection.turn = narrowest * longest_turn;
@@ -273,7 +273,7 @@ void Network::apply(const Nic& nic) {
   // SimGrid never lets a flow outrun the bandwidth that it started with, so flows start again.
   const bool shared = std::ranges::all_of(nic.links, &Link::meter);
   for (const auto& used : connections_) {
-    const auto& known = used->route.shared_links;
+    const auto& known = used->path.shared_links;
     if (shared && std::ranges::find_first_of(known, nic.links) == known.end()) continue;
     if (used->queue) flows_.suspend(used->queue->flow);
     measure(*used, links_between(used->sender, used->receiver));
