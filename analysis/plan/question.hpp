@@ -29,6 +29,12 @@ class Question {
 
   /// Today's cluster and load.
   [[nodiscard]] const Scenario& as_written() const { return base_; }
+  /// At the run's peak, if it has one. Under a steady load the busiest stretch is only the
+  /// unluckiest.
+  [[nodiscard]] ResourceUse busiest_in(const Summary& run) const {
+    const bool steady = !base_.peak.varies && run.events.empty();
+    return steady ? run.bottleneck : run.peak.value_or(run.bottleneck);
+  }
   [[nodiscard]] std::optional<double> confidence() const { return spec_.confidence; }
   [[nodiscard]] const std::string& name() const { return base_.name; }
   [[nodiscard]] const Grid& grid() const { return grid_; }

@@ -109,7 +109,7 @@ void crown(Trials& trials, std::size_t point, const Confirmation& confirmation,
   best.p99 = worse_estimate(p99_of);
   best.loss_fraction = estimate_of(runs, loss_of);
   best.confirming_seeds = runs.size();
-  best.bottleneck = runs.front().result.peak.value_or(runs.front().result.bottleneck);
+  best.bottleneck = trials.question().busiest_in(runs.front().result);
   const Estimate disk_full = estimate_of(runs, seconds_until_disks_fill);
   if (disk_full.count > 0) best.days_until_disks_fill = disk_full.mean / seconds_a_day;
   search.winner = best;

@@ -26,7 +26,7 @@ class Yardstick {
   [[nodiscard]] Response response_of(const Screening& one) const {
     const Summary& run = one.run.result;
     if (!one.run.ok()) return {};
-    return {one.outcome.passes(), run.verdict,    busiest(run).name,
+    return {one.outcome.passes(), run.verdict,    question_.busiest_in(run).name,
             demand(run),          run.throughput, run.latency.p99};
   }
 
@@ -45,10 +45,6 @@ class Yardstick {
   }
 
  private:
-  [[nodiscard]] ResourceUse busiest(const Summary& run) const {
-    return question_.as_written().peak.varies ? run.peak.value_or(run.bottleneck) : run.bottleneck;
-  }
-
   /// The share of the busiest resource that the load needs. A closed loop's load is what it gets
   /// through with the scenario's own values.
   [[nodiscard]] double demand(const Summary& run) const {
@@ -56,7 +52,8 @@ class Yardstick {
       return wanted == Rate() ? 0 : std::min(wanted / run.throughput, most_overload);
     };
     if (has_closed_loop(run)) return over(as_given_.throughput);
-    return busiest(run).utilization * (run.stable ? 1 : std::max(over(run.offered), 1.0));
+    return question_.busiest_in(run).utilization *
+           (run.stable ? 1 : std::max(over(run.offered), 1.0));
   }
 
   const Question& question_;

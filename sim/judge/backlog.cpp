@@ -177,7 +177,9 @@ bool Backlog::stays_bounded() const {
     const Stretch part = last_part(1.0 / parts);
     const Counts counts = counts_in(part);
     if (counts.expected < 1e-9 && flow_.counts.back().pending() == 0) return true;
-    const bool keeps_up = counts.pending() < in_progress(part) + chance_margin(counts.offered);
+    // The run may end in a pause, with a pile like those that it has cleared before.
+    const double ordinary = deepest_fall(part) + chance_margin(counts.offered);
+    const bool keeps_up = counts.pending() < in_progress(part) + ordinary;
     // A part that is steady by luck is held to the spread of the whole, up to that of exponential
     // costs. Any more than that may be the wake of an event.
     Demand asked = demand(part);

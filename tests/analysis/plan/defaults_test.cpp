@@ -77,9 +77,11 @@ TEST(DefaultPlan, SeesThatSlowCompactionKeepsExpiredRows) {
 }
 
 TEST(DefaultPlan, RejectsDisksThatCannotTakeCompactionAsWell) {
-  // Each passes a minute on a new ring, and loses messages within a quarter of an hour.
+  // Each passes on a new ring until its first flush, and loses messages within a quarter of an
+  // hour.
   const Settings brief{"plan.horizon=1h"};
-  EXPECT_THAT(why_not("slow-disks", 5, brief), AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
+  EXPECT_THAT(why_not("slow-disks", 5, brief + Settings{"duration=20s"}),
+              AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
   EXPECT_THAT(why_not("large-rows", 6, brief), AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
 }
 

@@ -178,12 +178,14 @@ TEST_P(Dispatches, AgreeOverSeveralSeeds) {
 INSTANTIATE_TEST_SUITE_P(Seeded, Dispatches, ::testing::Range(0, is_long_form() ? 16 : 8));
 
 // The one known difference. A closed loop with a large window keeps its bottleneck full, and ports
-// nearly do. A fluid has no buffers, so it needs all the links of a route at once, and wastes some of
-// each where two of them are nearly full.
+// nearly do. A fluid has no buffers, so it needs all the links of a route at once, and wastes some
+// of each where two of them are nearly full.
 TEST(Dispatch, OnlyPortsFillTwoLinksOfOneRoute) {
   const testing::ScratchFolder folder;
   std::vector<std::string> settings{
-      "platform=" + folder.write("racks.xml", two_racks(8, 200, 200)).string(), "duration=0.6s", "storm.max_spout_pending=200",
+      "platform=" + folder.write("racks.xml", two_racks(8, 200, 200)).string(),
+      "duration=0.6s",
+      "storm.max_spout_pending=200",
       "storm.version='0.10'",
       "storm.spouts.source.rate=max",
       "streams.large.size=100B",
