@@ -161,6 +161,28 @@ CqlSchema::Table table_in(CqlOptions options, const Location& where, Draft& draf
   return table;
 }
 
+void add_statement(CqlSchema& schema, const Statement& words, Location& where, Draft& draft) {
+  if (words.size() < 4) throw BadValue("is cut short");
+  if (words[1].is("index") || words[1].is("custom") || words[1].is("materialized"))
+    return draft.warn(where,
+                      "indexes and views are not modelled, and add to the cost of each write");
+  if (!words[1].is("table") && !words[1].is("keyspace")) return;
+  const TableId id = name_in(words);
+  if (is_system_keyspace(words[1].is("table") ? id.first : id.second)) return;
+  if (schema.tables.size() > limits::imported_tables)
+    throw BadValue(fmt::format("has more tables than the limit of {}", limits::imported_tables));
+  where.key = id.first.empty() ? id.second : id.first + "." + id.second;
+  const CqlOptions options = options_of(words);
+  warn_of_options(options, where, draft);
+  if (words[1].is("keyspace")) {
+    schema.keyspaces[id.second] = replication_in(options);
+    return;
+  }
+  schema.tables[id] = table_in(options, where, draft);
+  if (std::ranges::any_of(words, [](const CqlWord& word) { return word.is("counter"); }))
+    draft.warn(where, "a counter reads before it writes, and is modelled as a plain write");
+}
+
 }  // namespace
 
 std::string compaction_named(std::string_view class_name) {
@@ -178,28 +200,7 @@ bool CqlSchema::add(std::string_view text, const std::string& file, Draft& draft
   each_statement(text, file, [&](const Statement& words) {
     found = true;
     Location where{file, words[0].line};
-    read_at(where, [&] {
-      if (words.size() < 4) throw BadValue("is cut short");
-      if (words[1].is("index") || words[1].is("custom") || words[1].is("materialized"))
-        return draft.warn(where,
-                          "indexes and views are not modelled, and add to the cost of each write");
-      if (!words[1].is("table") && !words[1].is("keyspace")) return;
-      const TableId id = name_in(words);
-      if (is_system_keyspace(words[1].is("table") ? id.first : id.second)) return;
-      if (tables.size() > limits::imported_tables)
-        throw BadValue(
-            fmt::format("has more tables than the limit of {}", limits::imported_tables));
-      where.key = id.first.empty() ? id.second : id.first + "." + id.second;
-      const CqlOptions options = options_of(words);
-      warn_of_options(options, where, draft);
-      if (words[1].is("keyspace")) {
-        keyspaces[id.second] = replication_in(options);
-        return;
-      }
-      tables[id] = table_in(options, where, draft);
-      if (std::ranges::any_of(words, [](const CqlWord& word) { return word.is("counter"); }))
-        draft.warn(where, "a counter reads before it writes, and is modelled as a plain write");
-    });
+    read_at(where, [&] { add_statement(*this, words, where, draft); });
   });
   return found;
 }
