@@ -137,6 +137,20 @@ SweepResult without_runs(const Sweep& sweep) {
   return result;
 }
 
+void count_run(SweepResult& result, SweepPoint& point, std::uint64_t seed,
+               const Finished<Summary>& ended) {
+  if (!ended.ok()) {
+    ++(ended.status == RunStatus::missing ? result.runs.missing : result.runs.failed);
+    result.failures.push_back({point.settings, seed, ended.status, ended.cause});
+    return;
+  }
+  ++result.runs.ok;
+  ++point.runs;
+  if (!ended.result.stable) ++point.unstable;
+  if (ended.result.slo && !ended.result.slo->met) ++point.slo_missed;
+  point.verdicts.push_back(ended.result.verdict);
+}
+
 }  // namespace
 
 SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
@@ -155,18 +169,8 @@ SweepTables tabulate(const Sweep& sweep, const RunStore& store) {
     append_row(tables.runs_csv, row_of_run(sweep, run, ended, summary));
     const std::size_t index = sweep.point_of(run);
     add_sample(samples[index], summary);
-    SweepPoint& point = result.points[index];
-    if (ended.ok()) {
-      ++result.runs.ok;
-      ++point.runs;
-      if (!ended.result.stable) ++point.unstable;
-      if (ended.result.slo && !ended.result.slo->met) ++point.slo_missed;
-      point.verdicts.push_back(ended.result.verdict);
-      ++bottlenecks[index][ended.result.bottleneck.name];
-    } else {
-      ++(ended.status == RunStatus::missing ? result.runs.missing : result.runs.failed);
-      result.failures.push_back({point.settings, sweep.seed_of(run), ended.status, ended.cause});
-    }
+    count_run(result, result.points[index], sweep.seed_of(run), ended);
+    if (ended.ok()) ++bottlenecks[index][ended.result.bottleneck.name];
   }
   if (compressed == 0) {
     result.warnings.emplace_back(

@@ -93,7 +93,7 @@ Phrase amid_events(const Evidence& evidence, Stretch stretch, const Phrase& what
 
 Cause cause_of_delay(const Evidence& evidence, Stretch stretch) {
   const std::optional<Diagnosis> told = deepest_diagnosis(evidence, Harm::delay, stretch);
-  if (told && told->depth > Diagnosis::Depth::event) return *told;
+  if (told && told->depth > Diagnosis::Depth::event) return {told->what, told->remedy};
   const std::optional<Event> crash = crash_in(evidence, stretch);
   const std::vector<ResourceUse> uses = evidence.uses_in(stretch);
   if (auto full = full_resource(evidence, stretch, uses, !crash && !told)) {
@@ -101,7 +101,7 @@ Cause cause_of_delay(const Evidence& evidence, Stretch stretch) {
                       : amid_events(evidence, stretch, full->what);
     return *full;
   }
-  if (told) return *told;
+  if (told) return {told->what, told->remedy};
   if (crash) return {what_happens(*crash), {"spread_work"}};
 
   // A pool that is far from full on average only shows that something behind it stalled.
@@ -118,7 +118,8 @@ Cause cause_of_loss(const Evidence& evidence, Stretch stretch) {
   const Counts counts = evidence.counts_in(evidence.total(), stretch);
   if (counts.shed > counts.lost / 2) return {{"shed"}, {"shed_less"}};
   const Harm harm = counts.overflowed > counts.lost / 2 ? Harm::overflow : Harm::loss;
-  if (const auto told = deepest_diagnosis(evidence, harm, stretch)) return *told;
+  if (const auto told = deepest_diagnosis(evidence, harm, stretch))
+    return {told->what, told->remedy};
   Cause cause = cause_of_delay(evidence, stretch);
   if (harm == Harm::overflow) cause.what = {"buffer_overflows", {{"delay", cause.what}}};
   return cause;
