@@ -147,6 +147,7 @@ def skipping() -> list[Figure]:
     hour = run("duration=1h")
     day = run("duration=24h", day_of_steps())
     sixty = run(*runs.scaled(10))
+    six_hundred = run(*runs.scaled(100))
     # A full ring is seldom skipped, so it is made small. Its backlog grows all the faster.
     overload = [
         "platform.groups.cassandra.cores=1",
@@ -159,10 +160,11 @@ def skipping() -> list[Figure]:
         for command in ("run", "run --trace 10")
     )
     return [
-        Figure("`auto` against `exact`, speed", exact.cpu_s * 6 / auto.cpu_s, at_least=50),
+        Figure("`auto` against `exact`, speed", exact.cpu_s * 6 / auto.cpu_s, "100", at_least=50),
         Figure("An hour against 180 s, cost", hour.cpu_s / auto.cpu_s, at_most=5),
         Figure("A day of 96 steps against 180 s, cost", day.cpu_s / auto.cpu_s, at_most=100),
         Figure("60 nodes against 6, cost", sixty.cpu_s / auto.cpu_s, at_most=20),
+        Figure("600 nodes, MB", six_hundred.peak_mb, at_most=2000),
         Figure("Ten times as long an overload, memory", long.peak_mb / short.peak_mb, at_most=1.5),
         Figure("A traced run against a plain one, cost", traced / plain, at_most=1.1),
     ]
