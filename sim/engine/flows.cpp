@@ -5,6 +5,12 @@
 
 namespace spillway {
 
+Bytes Flows::piece_on(const Path& path) {
+  Bandwidth room = path.narrowest;
+  for (Link* link : path.shared_links) room = std::min(room, room_on(*link));
+  return room * piece_of_a_flow;
+}
+
 void Flows::start(Flow& flow, Bytes size) {
   flow.size = flow.left = std::max(size, Bytes(1));
   if (flow.lane == Lane::background) {

@@ -43,6 +43,8 @@ class Flows {
   Flows(Activities& activities, Scheduler& scheduler)
       : activities_(activities), scheduler_(scheduler) {}
 
+  /// What a flow can send in one piece, in the room that the ports leave it now.
+  [[nodiscard]] Bytes piece_on(const Path& path);
   void start(Flow& flow, Bytes size);
   /// Takes the flow off its links, if it is on them, until it is resumed.
   void suspend(Flow& flow);

@@ -60,7 +60,9 @@ class Link {
   Flow* lone_flow = nullptr;  ///< Its only flow, if that has not been given to SimGrid.
 
  private:
-  [[nodiscard]] double fair_share_of_port() const { return connections_ / (connections_ + flows); }
+  [[nodiscard]] double fair_share_of_port() const {
+    return connections_ / (connections_ + std::max(flows, 1));
+  }
   [[nodiscard]] double share_of_port() const {
     return std::max(1 - most_for_flows / bandwidth_, fair_share_of_port());
   }

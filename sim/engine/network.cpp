@@ -172,11 +172,12 @@ void Network::take_turn(Connection& connection) {
 void Network::start_flow(Connection& connection) {
   Queue& queue = *connection.queue;
   const Bandwidth bandwidth = connection.path.narrowest;
+  const Bytes largest_piece = flows_.piece_on(connection.path);
   Bytes size;
   for (const auto& [next, lasting] : queue.waiting) {
     if (next->lost()) next->unsent_ = {};
     if (size > Bytes() && size + next->unsent_ > bandwidth * longest_turn) break;
-    const Bytes piece = std::min(next->unsent_, bandwidth * piece_of_a_flow);
+    const Bytes piece = std::min(next->unsent_, largest_piece);
     size += piece;
     next->unsent_ -= piece;
     if (next->unsent_ > Bytes()) break;
