@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -180,6 +181,25 @@ bool is_saturated(const Observation& row, const Summary& run) {
   return std::round(under_way) > 1 && std::ranges::any_of(run.resources, is_full);
 }
 
+/// `misses` are those of the saturated rows' throughput, as logarithms. A fit can bend to as many
+/// rows as it has unknowns, so only the others are evidence.
+ModelError error_after(const Fit& fit, const std::vector<double>& misses) {
+  if (!fit.saturated) {
+    return {rounded_to_digits(1 / factor_of_untested_costs, 2), factor_below_capacity,
+            "assumed, for a fit with no saturated row"};
+  }
+  const auto unknowns = std::ranges::count(fit.solution.certainties, true, &Certainty::has_effect);
+  const double evidence = std::max(0.0, static_cast<double>(std::ssize(misses) - unknowns));
+  const double usual = std::log(usual_error_after_a_fit) / deviations_of_90;
+  const double squares = std::inner_product(misses.begin(), misses.end(), misses.begin(),
+                                            rows_of_experience * usual * usual);
+  const double factor =
+      std::clamp(std::exp(deviations_of_90 * std::sqrt(squares / (rows_of_experience + evidence))),
+                 factor_of_own_figures, widest_factor);
+  return {rounded_to_digits(1 / factor, 2), rounded_to_digits(factor, 3),
+          "a fit's errors on " + counted(static_cast<double>(misses.size()), "saturated row")};
+}
+
 }  // namespace
 
 Fit fit_costs(const Request& request) {
@@ -211,10 +231,19 @@ Fit fit_costs(const Request& request) {
   fit.solution = least_squares(model, limits);
 
   simulator.prepare({fit.solution.factors}, /*with_held_out=*/true);
+  std::vector<double> misses;
   for (const Observation& row : fit.observations.rows) {
     fit.simulated.push_back(simulator.predict(row, fit.solution.factors));
     const Finished<Summary>& run = simulator.outcomes(row, fit.solution.factors).front();
-    fit.saturated |= !row.held_out && run.ok() && is_saturated(row, run.result);
+    if (!run.ok() || !is_saturated(row, run.result)) continue;
+    fit.saturated |= !row.held_out;
+    const auto measured = std::ranges::find(row.measured, "throughput_per_s", &Measurement::name);
+    misses.push_back(residual_of(*measured, run.result.throughput.value()));
+  }
+  fit.model_errors = fit.scenarios.front().scenario.model_errors;
+  for (const Parameter& parameter : fit.parameters) {
+    if (!parameter.system().empty() && fit.solution.certainties[parameter.unknown].has_effect)
+      fit.model_errors[parameter.system()] = error_after(fit, misses);
   }
   return fit;
 }

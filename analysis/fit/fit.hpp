@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct Fit {
   std::vector<LoadedScenario> scenarios;  ///< By row, as they were before the fit.
   /// Whether any fitted row shows the most that the system can do.
   bool saturated = false;
+  std::map<std::string, ModelError> model_errors;  ///< Of each system, with the fitted costs.
   std::size_t runs = 0;
 };
 

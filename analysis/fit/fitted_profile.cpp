@@ -102,6 +102,7 @@ Node costs_of(const Fit& fit, const FitResult& result, const std::string& system
       cost.set("scaled_together", Node::scalar("true"));
   }
   if (Node ranges = fitted_ranges(fit); !ranges.items.empty()) costs.set("fitted_over", ranges);
+  costs.set("model_error", as_node(fit.model_errors.at(system)));
   return costs;
 }
 

@@ -178,8 +178,7 @@ void declare(Fields& fields, PlanResult& plan) {
   fields.add_if_any("confidence", plan.confidence, "The share of draws that was asked for.",
                     Unit::fraction);
   fields.add_if_any("headroom_needed", plan.headroom_needed,
-                    "The headroom that would cover the error on four in five of the validation's "
-                    "rows, with such costs.",
+                    "The headroom that would cover the low end of the costs' `model_error`.",
                     Unit::fraction);
   fields.add_if_any("growth", plan.growth, "Of the load, in a month.", Unit::fraction);
   fields.add_defaulted("currency", plan.currency, "As the prices write it. Empty if none does.");

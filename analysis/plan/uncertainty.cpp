@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <boost/math/distributions/normal.hpp>
 #include <fmt/core.h>
 
 #include "spillway/io/text/text.hpp"
@@ -13,43 +14,30 @@
 namespace spillway::plan {
 namespace {
 
-// The factors by which Spillway's throughput has missed that of real clusters, from
-// docs/validation.md. They are the ranges of the costs that no fit pins down.
-
-/// Most of the rows held out of a fit are within this. A fit's own interval leaves out the
-/// model's error, so no fitted cost counts as surer.
-constexpr double usual_error_after_a_fit = 1.25;
-/// Over four rows in five are within each of these two.
-constexpr double error_after_a_fit = 1.6;
-constexpr double error_without_a_fit = 3;
+/// A draw goes no further into a tail than this share of draws, which no plan can tell from none.
+constexpr double thinnest_tail = 0.005;
 
 std::string parent_key(const std::string& key) {
   return key.substr(0, key.rfind('.'));
 }
 
-/// A fit takes up the error of the costs that it leaves alone.
-double error_of_section(const Scenario& scenario, const std::string& section) {
-  const bool fitted = std::ranges::any_of(scenario.cost_origins, [&](const CostOrigin& cost) {
-    return parent_key(cost.key) == section && cost.within_factor;
-  });
-  return fitted ? error_after_a_fit : error_without_a_fit;
-}
-
-bool needs_a_range(const CostOrigin& cost) {
-  return parent_key(cost.key).ends_with(".costs") &&
-         (cost.origin == "assumed" || cost.origin == "fitted") &&
-         cost.value.find_first_of("0123456789") == 0 && split_unit(cost.value).number > 0;
-}
-
+/// The model's error moves all of a system's times together. A cost is drawn apart from them if
+/// it is no such time, or if its own range is the wider.
 void add_cost(const Scenario& scenario, const CostOrigin& cost, std::vector<Factor>& factors) {
   const std::string section = parent_key(cost.key);
-  const std::optional<double> interval = cost.within_factor;
-  const double reach =
-      interval ? std::max(*interval, usual_error_after_a_fit) : error_of_section(scenario, section);
+  const auto found = scenario.model_errors.find(parent_key(section));
+  if (found == scenario.model_errors.end() || !cost.is_above_zero()) return;
+  const ModelError& error = found->second;
+  const double reach = cost.within_factor.value_or(1);
+  const bool by_fit = reach > std::max(1 / error.capacity_low, error.capacity_high) ||
+                      (reach > 1 && !cost.sets_capacity());
+  if (!by_fit && (!cost.sets_capacity() || error.is_exact())) return;
   const auto [value, unit] = split_unit(cost.value);
-  const Input input{{cost.key, cost.key, std::string(unit), value / reach, value * reach, value},
-                    interval ? Input::Basis::fit : Input::Basis::validation};
-  const bool alone = interval && !cost.scaled_together;
+  const Input input{
+      {cost.key, cost.key, std::string(unit), value / (by_fit ? reach : error.capacity_high),
+       value * (by_fit ? reach : 1 / error.capacity_low), value},
+      by_fit ? Input::Basis::fit : Input::Basis::validation};
+  const bool alone = by_fit && !cost.scaled_together;
   const auto shared = std::ranges::find_if(factors, [&](const Factor& factor) {
     return !alone && factor.name == section && factor.inputs.front().basis == input.basis;
   });
@@ -107,8 +95,13 @@ void refuse_chosen_inputs(const Question& question) {
 
 double Input::at(double quantile) const {
   if (whole) return std::min(high, low + std::floor(quantile * (high - low + 1)));
-  return basis == Basis::user ? std::lerp(low, high, quantile)
-                              : low * std::pow(high / low, quantile);
+  if (basis == Basis::user) return std::lerp(low, high, quantile);
+  if (basis == Basis::validation) {
+    const double deviations = boost::math::quantile(
+        boost::math::normal(), std::clamp(quantile, thinnest_tail, 1 - thinnest_tail));
+    quantile = (1 + deviations / deviations_of_90) / 2;
+  }
+  return low * std::pow(high / low, quantile);
 }
 
 std::string Input::text_of(double number) const {
@@ -126,7 +119,7 @@ Settings Factor::settings_for(double first) const {
   Settings settings{inputs.front().set_to(first)};
   for (const Input& input : std::span(inputs).subspan(1)) {
     const double in_proportion = input.value * first / inputs.front().value;
-    settings.push_back(input.set_to(std::clamp(in_proportion, input.low, input.high)));
+    settings.push_back(input.set_to(std::clamp(in_proportion, input.at(0), input.at(1))));
   }
   return settings;
 }
@@ -141,7 +134,7 @@ std::vector<Factor> factors_of(const Question& question) {
   }
   for (const CostOrigin& cost : scenario.cost_origins) {
     const bool stated = std::ranges::count(scenario.uncertain, cost.key, &Uncertain::name) > 0;
-    if (!stated && needs_a_range(cost)) add_cost(scenario, cost, factors);
+    if (!stated) add_cost(scenario, cost, factors);
   }
   refuse_chosen_inputs(question);
   check_end(question, factors, &Uncertain::low);
@@ -156,14 +149,9 @@ std::vector<Factor> factors_of(const Question& question) {
 }
 
 double known_error(const Scenario& scenario) {
-  double worst = error_after_a_fit;
-  for (const CostOrigin& cost : scenario.cost_origins) {
-    if (needs_a_range(cost))
-      worst = std::max(worst, error_of_section(scenario, parent_key(cost.key)));
-  }
-  for (const CostOrigin& cost : scenario.cost_origins) {
-    if (cost.within_factor >= factor_below_capacity) worst = factor_below_capacity;
-  }
+  double worst = factor_of_own_figures;
+  for (const auto& [system, error] : scenario.model_errors)
+    worst = std::max(worst, 1 / error.capacity_low);
   return std::round((worst - 1) * 100) / 100;
 }
 

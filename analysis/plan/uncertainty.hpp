@@ -7,15 +7,15 @@
 
 namespace spillway::plan {
 
-/// A number with a range: one of the scenario's `uncertain` keys, or an assumed or fitted cost.
+/// A number with a range: one of the scenario's `uncertain` keys, or a system's cost.
 struct Input : Uncertain {
   enum class Basis { user, fit, validation };
 
   Basis basis = Basis::user;
   bool whole = false;
 
-  /// The value that this share of draws lies below. The user's ranges are drawn evenly. A cost is
-  /// as likely to be too high as too low by any factor.
+  /// The value that this share of draws lies below. The user's ranges are drawn evenly, and a fit's
+  /// evenly by factor. The model's error is lognormal, with a tenth of its draws outside the range.
   [[nodiscard]] double at(double quantile) const;
   /// As in "41.27us".
   [[nodiscard]] std::string text_of(double number) const;

@@ -213,6 +213,11 @@ void judge_run(const Summary& summary, Page& page) {
     page.remarks.emplace_back(
         "Utilisation does not rise in proportion to load. For headroom, use `spillway plan`.");
   }
+  if (const auto& error = summary.model_error; error && !error->is_exact()) {
+    page.remarks.push_back(fmt::format(
+        "In nine cases of ten, real capacity is {:g} to {:g} times the simulated. Basis: {}.",
+        error->capacity_low, error->capacity_high, error->basis));
+  }
   if (const auto assumed = std::ranges::count(summary.costs, "assumed", &CostOrigin::origin)) {
     page.remarks.push_back(fmt::format("{} of the {} costs behind this result {} only assumed.",
                                        assumed, summary.costs.size(), assumed == 1 ? "is" : "are"));

@@ -101,6 +101,21 @@ void Examiner::explain(const ResourceUse& use, judge::Stretch stretch, Cause& ca
     cause = {{"where", {{"what", cause.what}, {"cause", hot->what}}}, hot->remedy};
 }
 
+/// Its profile also holds the costs of the streams' clients.
+std::optional<judge::CostShare> Examiner::cost_share(const ResourceUse& use,
+                                                     std::span<const ResourceUse> /*all*/) const {
+  const Scenario& scenario = evidence.scenario;
+  const auto runs_here = [&](const StreamSpec& stream) {
+    return std::ranges::count(scenario.platform.hosts_in(stream.hosts), use.host, &HostSpec::name);
+  };
+  const bool of_cores = use.kind == ResourceKind::cpu &&
+                        (is_node(use.host) || std::ranges::any_of(scenario.streams, runs_here));
+  const bool of_thread = use.kind == ResourceKind::thread &&
+                         (use.owner == "cassandra" || use.key.starts_with("streams."));
+  if (!of_cores && !of_thread) return std::nullopt;
+  return judge::CostShare{"cassandra"};
+}
+
 void Examiner::find(judge::Charges& charges) const {
   find_lagging_disk(charges);
   find_troubled_operations(charges);

@@ -26,6 +26,8 @@ class Examiner final : public judge::Examiner {
   [[nodiscard]] std::optional<judge::Diagnosis> diagnose(judge::Harm harm,
                                                          judge::Stretch stretch) const override;
   void explain(const ResourceUse& use, judge::Stretch stretch, Cause& cause) const override;
+  [[nodiscard]] std::optional<judge::CostShare> cost_share(
+      const ResourceUse& use, std::span<const ResourceUse> all) const override;
   void find(judge::Charges& charges) const override;
 
  private:

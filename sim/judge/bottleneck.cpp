@@ -37,7 +37,7 @@ const ResourceUse& find_bottleneck(std::span<const ResourceUse> uses, bool disk_
   return held_back ? *limit : *found;
 }
 
-ResourceUse find_peak(const Evidence& evidence) {
+std::vector<Stretch> short_stretches(const Evidence& evidence) {
   // Chance moves a utilisation by one part in the root of the messages, so a twentieth needs 400.
   constexpr double most_parts = 20;
   const double messages = evidence.total().counts.back().offered;
@@ -45,10 +45,16 @@ ResourceUse find_peak(const Evidence& evidence) {
       static_cast<int>(std::clamp(messages / (most_parts * most_parts), 1.0, most_parts));
   const Seconds start = evidence.measured().from;
   const Seconds length = evidence.measured().length() / parts;
+  std::vector<Stretch> stretches;
+  // They overlap by half, so that no peak is only seen cut in two.
+  for (int half = 0; half < 2 * parts - 1; ++half)
+    stretches.push_back({start + length * half / 2, start + length * (half + 2) / 2});
+  return stretches;
+}
+
+ResourceUse find_peak(const Evidence& evidence) {
   ResourceUse peak{{}, -1};
-  // The stretches overlap by half, so that no peak is only seen cut in two.
-  for (int half = 0; half < 2 * parts - 1; ++half) {
-    const Stretch stretch{start + length * half / 2, start + length * (half + 2) / 2};
+  for (const Stretch stretch : short_stretches(evidence)) {
     const std::vector<ResourceUse> uses = evidence.uses_in(stretch);
     const ResourceUse& found = find_bottleneck(uses, !evidence.full_disk_in(stretch).empty());
     if (found.utilization > peak.utilization) peak = found;

@@ -15,8 +15,9 @@ namespace spillway::judge {
 [[nodiscard]] const ResourceUse& find_bottleneck(std::span<const ResourceUse> uses,
                                                  bool disk_full = false);
 
-/// The bottleneck of the busiest twentieth of the run after its warm-up, or of a longer stretch if
-/// that has too few messages.
+/// Twentieths of the run after its warm-up, or longer stretches if those have too few messages.
+[[nodiscard]] std::vector<Stretch> short_stretches(const Evidence& evidence);
+/// The bottleneck of the busiest of those.
 [[nodiscard]] ResourceUse find_peak(const Evidence& evidence);
 
 }  // namespace spillway::judge

@@ -22,6 +22,12 @@ struct Diagnosis : Cause {
   Depth depth = Depth::root;
 };
 
+/// The share of a resource's use that a system's cost profile decides.
+struct CostShare {
+  std::string system;
+  double share = 1;
+};
+
 /// What one part of the simulation tells the judge.
 class Examiner {
  public:
@@ -40,6 +46,11 @@ class Examiner {
   }
   /// May improve on what the judge says of a busy resource, which is to raise its key.
   virtual void explain(const ResourceUse& /*use*/, Stretch /*stretch*/, Cause& /*cause*/) const {}
+  /// If its system works on the resource. `all` is every resource's use after the warm-up.
+  [[nodiscard]] virtual std::optional<CostShare> cost_share(
+      const ResourceUse& /*use*/, std::span<const ResourceUse> /*all*/) const {
+    return std::nullopt;
+  }
   /// Adds its own findings to those made so far.
   virtual void find(Charges& /*charges*/) const {}
 

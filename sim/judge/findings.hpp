@@ -12,6 +12,9 @@ void find_overload(const Evidence& evidence, Charges& charges);
 /// It weighs all the other charges, so it comes last.
 void find_chance(const Evidence& evidence, Charges& charges);
 
+/// How far off the run's capacity may be. Adds a finding if the load could be past it.
+[[nodiscard]] ModelError find_near_capacity(const Evidence& evidence, Charges& charges);
+
 /// Whether another seed could put a count of rare things on the other side of the limit.
 [[nodiscard]] bool within_chance(double count, double limit);
 

@@ -50,7 +50,7 @@ bool qualifies_verdict(const Finding& finding, Seconds end_of_run) {
   using enum FindingKind;
   return ends_the_load(finding, end_of_run) || finding.kind == fewer_replicas ||
          finding.kind == tombstones || finding.kind == not_modelled || finding.kind == chance ||
-         (finding.kind == needs_repair && !is_noise(finding));
+         finding.kind == near_capacity || (finding.kind == needs_repair && !is_noise(finding));
 }
 
 bool is_pressing(const Finding& finding, Seconds end_of_run) {
@@ -63,12 +63,14 @@ bool is_pressing(const Finding& finding, Seconds end_of_run) {
 
 Judgement weigh(const Evidence& evidence) {
   Charges charges = charges_of(evidence);
+  const ModelError model_error = find_near_capacity(evidence, charges);
   std::ranges::stable_sort(charges, std::greater(), [&](const Charge& charge) {
     return std::pair(charge.verdict, is_pressing(charge, evidence.end()));
   });
 
   Judgement judgement{.stable = std::ranges::none_of(charges, &Charge::unstable),
-                      .findings = {charges.begin(), charges.end()}};
+                      .findings = {charges.begin(), charges.end()},
+                      .model_error = model_error};
   if (!charges.empty()) judgement.verdict = charges.front().verdict;
   const Flow all = evidence.total();
   if (all.closed_loop && judgement.stable && all.counts.back().completed > 0) {

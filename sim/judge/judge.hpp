@@ -17,6 +17,7 @@ struct Judgement {
   RunVerdict verdict = RunVerdict::held;
   bool stable = true;
   std::vector<Finding> findings;  ///< Worst first, so the first is the reason for the verdict.
+  ModelError model_error;
 };
 
 /// Whether a verdict would mislead without the finding, wherever that ranks.

@@ -30,6 +30,7 @@ std::span<const std::string_view> names_of(FindingKind /*kind*/) {
                                                                  "fewer_replicas",
                                                                  "hot_partition",
                                                                  "chance",
+                                                                 "near_capacity",
                                                                  "tombstones",
                                                                  "not_modelled",
                                                                  "other"});

@@ -30,6 +30,7 @@ enum class FindingKind {
   fewer_replicas,
   hot_partition,
   chance,
+  near_capacity,
   tombstones,
   not_modelled,  ///< The scenario declares something whose cost is left out.
   other          ///< Of a subsystem that fits none of these. Its effect tells it apart.

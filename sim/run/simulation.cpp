@@ -144,6 +144,7 @@ void Simulation::pass_judgement() {
   judge::Judgement judgement = judge::weigh(evidence);
   summary.verdict = judgement.verdict;
   summary.stable = judgement.stable;
+  summary.model_error = judgement.model_error;
   summary.findings = std::move(judgement.findings);
   for (Finding& finding : summary.findings) finding.text = wording::text_of(finding);
   summary.bottleneck = judge::find_bottleneck(summary.resources, evidence.has_filled_a_disk());

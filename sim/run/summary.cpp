@@ -169,6 +169,14 @@ void declare(Fields& fields, CostOrigin& cost) {
   fields.add("source", cost.source, "On what, to what, or where.");
 }
 
+void declare(Fields& fields, ModelError& error) {
+  fields.add("capacity_low", error.capacity_low,
+             "In nine cases of ten, the real capacity lies between this multiple of the simulated "
+             "one and `capacity_high`.");
+  fields.add("capacity_high", error.capacity_high, "The upper multiple.");
+  fields.add("basis", error.basis, "The measurements that show it.");
+}
+
 static void declare(Fields& fields, Provenance& provenance) {
   fields.add("version", provenance.version, "Spillway's version.");
   fields.add("simgrid", provenance.simgrid, "SimGrid's version.");
@@ -192,6 +200,7 @@ void declare(Fields& fields, Summary& summary) {
              "over 1% is still being lost, or nothing completes.");
   fields.add("bottleneck", summary.bottleneck, "The resource that limits the flow.");
   fields.add_if_any("peak", summary.peak, "The bottleneck of the busiest stretch of the run.");
+  fields.add_if_any("model_error", summary.model_error, "How far off capacity may be.");
   fields.add_if_any("slo", summary.slo, "The scenario's limits, if it has any.");
   fields.add("events", summary.events, "Each event that began during the run.");
   fields.add_defaulted(

@@ -130,7 +130,8 @@ struct Summary : Traffic, SectionSet, cassandra::Section, storm::Section, Contro
   RunVerdict verdict = RunVerdict::held;
   std::vector<Finding> findings;
   ResourceUse bottleneck;
-  std::optional<ResourceUse> peak;  ///< Absent only from what release 0.1 stored.
+  std::optional<ResourceUse> peak;        ///< Absent only from what release 0.1 stored.
+  std::optional<ModelError> model_error;  ///< Absent from what releases up to 0.2 stored.
   std::optional<SloResults> slo;
   std::vector<EventResults> events;
   std::vector<PhaseResults> phases;
@@ -149,5 +150,6 @@ void declare(Fields& fields, Summary& summary);
 void declare(Fields& fields, TimeSpent& spent);
 void declare(Fields& fields, ResourceUse& use);
 void declare(Fields& fields, CostOrigin& cost);
+void declare(Fields& fields, ModelError& error);
 
 }  // namespace spillway

@@ -19,6 +19,14 @@ constexpr int longest_chain = 16;
 
 constexpr std::string_view no_profile = "in no profile";
 
+void declare_model_error(Keys& keys, ModelError& error) {
+  keys.required("capacity_low", error.capacity_low, "").between(1 / widest_factor, widest_factor);
+  keys.required("capacity_high", error.capacity_high, "")
+      .between(error.capacity_low, widest_factor);
+  error.basis = "not stated";
+  keys.optional("basis", error.basis, "");
+}
+
 /// A profile and those that it extends, laid over each other.
 class Layers {
  public:
@@ -44,6 +52,7 @@ class Layers {
   Node values = Node::map();
   std::map<std::string, CostOrigin> provenance;
   Node fitted_over = Node::map();
+  std::optional<ModelError> model_error;
 
  private:
   [[nodiscard]] fs::path locate(const Node& name) const {
@@ -73,9 +82,14 @@ class Layers {
       values.erase(key);
       provenance.erase(key);
     }
+    if (const auto error = error_of_an_old_fit(profile)) model_error = error;
     for (const Node& item : profile.items) {
       if (item.key == "fitted_over") {
         fitted_over = item;
+      } else if (item.key == "model_error") {
+        Field entry(field_.reading(), &item, field_.path_of(item.key));
+        model_error.emplace();
+        Keys::read(entry, [&](Keys& keys) { declare_model_error(keys, *model_error); });
       } else if (item.key != "extends" && item.key != "version" && !item.key.starts_with("x-")) {
         add_cost(item);
       }
@@ -145,7 +159,19 @@ Node with_provenance(const Field& field, const Node& costs, Layers& layers) {
     Loading::of(field).scenario.cost_origins.push_back(from);
   }
   if (!layers.fitted_over.items.empty()) resolved.set("fitted_over", layers.fitted_over);
+  if (layers.model_error) resolved.set("model_error", as_node(*layers.model_error));
   return resolved;
+}
+
+/// Of costs that state none. With no time spent, as under `ideal`, there is nothing to be wrong.
+ModelError unstated_error(const Field& field) {
+  const auto is_spent = [&](const CostOrigin& cost) {
+    return cost.key.starts_with(field.path()) && cost.sets_capacity();
+  };
+  if (std::ranges::none_of(Loading::of(field).scenario.cost_origins, is_spent))
+    return {.basis = "the costs are ideal"};
+  return {1 / factor_of_untested_costs, factor_of_untested_costs,
+          "assumed, since " + field.path() + " states no `model_error`"};
 }
 
 void describe_costs(Field& field, const std::function<void(Keys&)>& declare) {
@@ -166,12 +192,35 @@ void describe_costs(Field& field, const std::function<void(Keys&)>& declare) {
                                   .default_text = "`default`"},
                                  {.type = "keys, each with `[LOW, HIGH]`",
                                   .name = "fitted_over",
-                                  .help = "A scenario well outside these ranges gets a warning."}});
+                                  .help = "A scenario well outside these ranges gets a warning."},
+                                 {.type = "`capacity_low`, `capacity_high` and `basis`",
+                                  .name = "model_error",
+                                  .help = "In nine cases of ten, the real capacity lies between "
+                                          "these multiples of the simulated one.",
+                                  .default_text = "the profile's"}});
   });
   field.resolved = Node::scalar("default");
 }
 
 }  // namespace
+
+bool CostOrigin::sets_capacity() const {
+  const std::size_t name = key.find(".costs.");
+  const bool is_time = key.find("_cpu", name) != std::string::npos || key.ends_with("_delay");
+  return name != std::string::npos && is_time && !key.ends_with("_cv") && is_above_zero();
+}
+
+bool CostOrigin::is_above_zero() const {
+  return value.find_first_of("0123456789") == 0 && split_unit(value).number > 0;
+}
+
+Node as_node(const ModelError& error) {
+  Node node = Node::map();
+  node.set("capacity_low", Node::scalar(exact_text(error.capacity_low)));
+  node.set("capacity_high", Node::scalar(exact_text(error.capacity_high)));
+  node.set("basis", Node::scalar(error.basis));
+  return node;
+}
 
 void read_costs(Field& field, const std::string& system, const std::string& variant,
                 const std::function<void(Keys&)>& declare) {
@@ -187,6 +236,8 @@ void read_costs(Field& field, const std::string& system, const std::string& vari
   Field costs(field.reading(), &layers.values, field.path());
   Keys::read(costs, declare);
   field.resolved = with_provenance(field, costs.resolved, layers);
+  Loading::of(field).scenario.model_errors[system] =
+      layers.model_error.value_or(unstated_error(field));
 }
 
 void warn_outside_fitted_ranges(Loading& loading, const Node& resolved) {

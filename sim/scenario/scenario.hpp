@@ -93,6 +93,7 @@ struct Scenario {
   std::optional<SweepSpec> sweep;
 
   std::vector<CostOrigin> cost_origins;
+  std::map<std::string, ModelError> model_errors;  ///< Of each system's costs, as under "storm".
   std::vector<Problem> warnings;
 
   /// They point into this scenario.

@@ -83,6 +83,19 @@ std::vector<std::string> absorbed_by(const Node& profile) {
           "bolt_park_period", "bolt_sleep",          "transfer_sleep"};
 }
 
+/// Releases up to 0.2 wrote no `model_error`, and that of the default costs does not hold for
+/// theirs.
+std::optional<ModelError> error_of_an_old_fit(const Node& profile) {
+  // Their fits were within 1.6 of four rows in five, and the model has changed since.
+  constexpr double factor = 2;
+  if (profile.find("fitted_over") == nullptr) return std::nullopt;
+  const bool light = std::ranges::any_of(profile.items, [](const Node& cost) {
+    return text_under(cost, "source").find("not determined at capacity") != std::string::npos;
+  });
+  return ModelError{1 / factor, light ? factor_below_capacity : factor,
+                    "assumed, for a fitted profile that states no `model_error`"};
+}
+
 /// Releases up to 0.2 gave a fit's range only in words.
 void upgrade_cost(Node& cost) {
   if (text_under(cost, "origin") != "fitted" || cost.find("within_factor") != nullptr) return;

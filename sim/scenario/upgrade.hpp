@@ -19,6 +19,9 @@ void upgrade_coordinators(Keys& costs, CassandraSpec& ring);
 /// The costs that a profile must not take from the default one.
 [[nodiscard]] std::vector<std::string> absorbed_by(const Node& profile);
 
+/// If a fit wrote the profile. It counts unless the profile states its own.
+[[nodiscard]] std::optional<ModelError> error_of_an_old_fit(const Node& profile);
+
 /// One cost of a profile, or of a resolved scenario.
 void upgrade_cost(Node& cost);
 

@@ -1,6 +1,7 @@
 // What Storm tells the judge.
 
 #include <algorithm>
+#include <map>
 
 #include "spillway/sim/judge/causes.hpp"
 #include "spillway/sim/jvm/findings.hpp"
@@ -26,6 +27,8 @@ class TopologyExaminer final : public judge::Examiner {
   void conclude() override;
   [[nodiscard]] std::optional<Diagnosis> diagnose(Harm harm, Stretch stretch) const override;
   void explain(const ResourceUse& use, Stretch stretch, Cause& cause) const override;
+  [[nodiscard]] std::optional<judge::CostShare> cost_share(
+      const ResourceUse& use, std::span<const ResourceUse> all) const override;
   void find(judge::Charges& charges) const override;
 
  private:
@@ -34,10 +37,14 @@ class TopologyExaminer final : public judge::Examiner {
   [[nodiscard]] bool rebalances(Stretch stretch) const;
   [[nodiscard]] std::optional<Diagnosis> expiry_from_kafka(Stretch stretch) const;
   [[nodiscard]] std::optional<Finding> imbalance_of(const BoltSpec& bolt) const;
+  [[nodiscard]] double cost_share_of(const std::string& component,
+                                     std::span<const ResourceUse> all) const;
 
   const Cluster& cluster_;
   const StormSpec& spec_;
   const std::optional<Results>& results_;
+  /// By component, and under "" for the hosts' cores. Each takes a pass over all resources.
+  mutable std::map<std::string, double> cost_shares_;
 };
 
 void TopologyExaminer::conclude() {
@@ -173,6 +180,46 @@ void TopologyExaminer::explain(const ResourceUse& use, Stretch /*stretch*/, Caus
     if (spout.name == use.owner && is_thread && kafka && kafka->partitions <= spout.parallelism)
       cause.remedy = {"more_partitions", {key, {"spout", spout.name}}};
   }
+}
+
+/// What the components' own `cost` and `wait` leave of the use of its threads, or of all cores.
+double TopologyExaminer::cost_share_of(const std::string& component,
+                                       std::span<const ResourceUse> all) const {
+  const std::vector<const HostSpec*> hosts = evidence.scenario.platform.hosts_in(spec_.hosts);
+  const double speed = std::ranges::max(hosts, {}, &HostSpec::speed)->speed;
+  double own = 0;
+  for (std::size_t index = 0; index < spec_.component_count(); ++index) {
+    const ComponentSpec& it = spec_.component(index);
+    if (!component.empty() && it.name != component) continue;
+    Seconds each = it.cost.mean / speed;
+    const BoltSpec* bolt = index < spec_.spouts.size() ? nullptr : &spec_.bolt_at(index);
+    if (!component.empty() && bolt != nullptr && bolt->wait && !bolt->concurrency)
+      each += bolt->wait->mean;
+    const auto tuples = static_cast<double>(find_named(results().components, it.name)->executed);
+    own += each * tuples / evidence.measured().length();
+  }
+  double used = 0;
+  for (const ResourceUse& use : all) {
+    if (!component.empty()) {
+      if (use.owner == component && use.part.empty()) used += use.utilization;
+    } else if (use.kind == ResourceKind::cpu) {
+      const auto host = std::ranges::find(hosts, use.host, &HostSpec::name);
+      if (host != hosts.end()) used += use.utilization * (*host)->cores;
+    }
+  }
+  return used > own ? 1 - own / used : 0;
+}
+
+std::optional<judge::CostShare> TopologyExaminer::cost_share(
+    const ResourceUse& use, std::span<const ResourceUse> all) const {
+  const bool of_thread = use.kind == ResourceKind::thread && use.key.starts_with("storm.");
+  const bool of_cores = use.kind == ResourceKind::cpu &&
+                        std::ranges::count(results().workers, use.host, &WorkerResults::host) > 0;
+  if (!of_thread && !of_cores) return std::nullopt;
+  if (of_thread && !use.part.empty()) return judge::CostShare{"storm"};
+  const auto [known, is_new] = cost_shares_.try_emplace(of_thread ? use.owner : "");
+  if (is_new) known->second = cost_share_of(known->first, all);
+  return judge::CostShare{"storm", known->second};
 }
 
 void TopologyExaminer::find(judge::Charges& charges) const {

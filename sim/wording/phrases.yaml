@@ -31,6 +31,9 @@ too_near_capacity: "the load is about {{load_share}} of what {{resource}} can ca
   {{#since_s}}the rest of the run after {{.}} ({{length_s}}){{/since_s}}{{^since_s}}{{length_s}}{{/since_s}}
   is too short to show whether a backlog grows"
 run_longer: "A `duration` of about {{duration_s}} would tell."
+near_capacity: "a real cluster could be past its capacity: {{resource}} is {{busy_share}} busy, and
+  within the model's error could need {{hardest_share}}"
+narrow_the_error: "`spillway fit` narrows the model's error, and `spillway plan` sizes a cluster for it."
 verdict_by_chance: "the verdict rests on only {{messages}} message{{messages:s}}, so it may be chance"
 met_by_chance: "meeting the SLO may be chance, as {{standing}}"
 missed_by_chance: "missing the SLO may be chance, as {{standing}}"

@@ -1,6 +1,7 @@
 # What Cassandra and its driver cost. Published rows fix the total for a write and for a byte, and
 # the two fitted costs take up whatever the assumed ones leave of it: see docs/validation.md.
 version: 1
+model_error: {capacity_low: 0.5, capacity_high: 1.8, basis: 46 rows of four published Cassandra clusters}
 client_cpu: {value: 5us, origin: assumed, source: encoding one asynchronous request}
 coordinator_cpu: {value: 60us, origin: assumed, source: &write a share of the fitted total for a write}
 coordinator_cpu_per_byte: {value: 5ns/B, origin: assumed, source: &byte a share of the fitted total for a byte}

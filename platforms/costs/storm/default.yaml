@@ -1,5 +1,6 @@
 # What Storm itself costs, beside the user's code.
 version: 1
+model_error: {capacity_low: 0.1, capacity_high: 7, basis: 40 rows of four published Storm clusters}
 tuple_cpu: {value: 0.53us, origin: measured, source: "Storm 2.8.0 on a busy AMD EPYC, by scripts/measure-storm"}
 wakeup_cpu: {value: 12us, origin: measured, source: "a JVM on a busy AMD EPYC, by scripts/measure-storm"}
 serialize_cpu: {value: 2.1us, origin: measured, source: "Storm 2.8.0 on a busy AMD EPYC, by scripts/measure-storm"}

@@ -101,6 +101,21 @@ TEST_F(FitCommand, WritesAProfileThatKnowsItsOriginAndItsRange) {
       HasSubstr("1kB to 16kB"));
 }
 
+TEST_F(FitCommand, NarrowsTheModelsErrorAsFarAsItsRowsJustify) {
+  const auto error_after = [&](std::string_view rows) {
+    folder_.write("runs.csv", rows);
+    EXPECT_EQ(fit("--adjust mutation_cpu,mutation_cpu_per_byte").status, 0);
+    return StudyScenario(folder_.path() / "ring.yaml")
+        .load({"cassandra.costs=" + (folder_.path() / "costs.yaml").string()})
+        .scenario.model_errors.at("cassandra");
+  };
+  // Two costs can match any two rows, so those show nothing of the model.
+  const std::string two = "streams.stress.size,throughput,use\n1kB,200,fit\n6kB,100,fit\n";
+  EXPECT_NEAR(error_after(two).capacity_high, usual_error_after_a_fit, 0.02);
+  EXPECT_LT(error_after(two + "4kB,125,predict\n16kB,50,predict\n").capacity_high, 1.4);
+  EXPECT_LT(error_after(two + "4kB,60,predict\n16kB,25,predict\n").capacity_low, 0.5);
+}
+
 TEST_F(FitCommand, ARowHeldOutDoesNotSwayTheFit) {
   const auto honest = from_json<FitResult>(fit("--json").out);
   std::string csv(observed);

@@ -80,18 +80,23 @@ TEST(Sensitivity, OfAClosedLoopIsThatOfItsThroughput) {
   EXPECT_NEAR(result.inputs[0].effect, (18.0 - 8) / 12, 0.05);
 }
 
-TEST(Ranges, ComeFromTheFitOrFromTheValidation) {
+TEST(Ranges, ComeFromTheModelsErrorUnlessAFitsIsWider) {
   const std::vector<Factor> factors = factors_of(uncertain_question(
-      {"uncertain=null", "storm.costs.tuple_cpu={value: 6us, origin: fitted, within_factor: 1.5}",
-       "storm.costs.wakeup_cpu=16us", "storm.costs.tuple_header=16B",
-       "storm.costs.network_cpu={value: 1us, origin: measured}"}));
+      {"uncertain=null", "storm.costs.model_error={capacity_low: 0.5, capacity_high: 1.25}",
+       "storm.costs.tuple_cpu={value: 6us, origin: fitted, within_factor: 3}",
+       "storm.costs.wakeup_cpu={value: 10us, origin: fitted, within_factor: 1.1}",
+       "storm.costs.tuple_header=16B", "storm.costs.network_cpu={value: 1us, origin: measured}"}));
   ASSERT_EQ(factors.size(), 2);
-  EXPECT_EQ(factors[0].inputs.at(0).range(), "4us..9us");
+  EXPECT_EQ(factors[0].inputs.at(0).range(), "2us..18us");
   EXPECT_EQ(factors[1].name, "storm.costs");
-  EXPECT_THAT(
-      factors[1].settings_for(20),
-      ::testing::ElementsAre("storm.costs.wakeup_cpu*=1.25", "storm.costs.tuple_header*=1.25"));
-  EXPECT_EQ(factors[1].inputs.at(0).range(), "10us..25.6us");
+  EXPECT_THAT(factors[1].settings_for(22), ::testing::ElementsAre("storm.costs.wakeup_cpu*=2.2",
+                                                                  "storm.costs.network_cpu*=2.2"));
+  // Half the capacity is twice the cost, and a twentieth of the draws lie beyond each end.
+  const Input& wakeup = factors[1].inputs.at(0);
+  EXPECT_NEAR(wakeup.at(0.05), 8, 0.01);
+  EXPECT_NEAR(wakeup.at(0.5), std::sqrt(8 * 20), 0.01);
+  EXPECT_NEAR(wakeup.at(0.95), 20, 0.01);
+  EXPECT_GT(wakeup.at(0.99), 24);
 }
 
 TEST(Ranges, OfACountAreWholeAndMustBeValidAtBothEnds) {

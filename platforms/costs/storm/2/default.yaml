@@ -1,6 +1,7 @@
 # Storm 2, whose idle threads poll. See docs/jvm.md.
 version: 1
 extends: ../default.yaml
+model_error: {capacity_low: 0.33, capacity_high: 2, basis: "assumed, since Storm 2 was measured on one machine only"}
 poll_cpu: {value: 6.5us, origin: measured, source: "an idle executor of Storm 2.8.0 took 0.65% of a virtual AMD EPYC core"}
 bolt_park_period: {value: 50us, origin: documented, source: "Linux's timer slack, which is how long a park of 1 ns lasts"}
 bolt_park_time: {value: 57ms, origin: documented, source: "topology.bolt.wait.progressive.level2.count in defaults.yaml: 1,000 parks"}
