@@ -86,6 +86,10 @@ def idle_s(cores: list[int]) -> float:
     return sum(int(line[4]) + int(line[5]) for line in lines if line[0] in names) * TICK_S
 
 
+def context_switches() -> int:
+    return int(Path("/proc/stat").read_text().partition("ctxt")[2].split()[0])
+
+
 def loopback_bytes() -> int:
     """The lab has its own network, so these are all its own."""
     return int(Path("/proc/net/dev").read_text().partition("lo:")[2].split()[0])

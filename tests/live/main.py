@@ -17,10 +17,10 @@ from bench import Bench
 from cassandra import Node
 from client import Client
 from kafka import killed_workers
-from panel import quantile_ms
 from payload import events_text
 from processes import BUILT, LabError, Processes
 from repair import repairs
+from rings import pair, trio
 from session import Session, say
 from sheet import Sheet
 from snitch import slow_replicas
@@ -36,6 +36,8 @@ ON_THEIR_OWN_RINGS = {
     "scans": scans,
     "snitch": slow_replicas,
     "repair": repairs,
+    "pair": pair,
+    "trio": trio,
 }
 PARTS = (*ON_ONE_NODE, "storm", "kafka", *ON_THEIR_OWN_RINGS)
 DEFAULT_PARTS = ["cassandra", "pipeline", "storm"]
@@ -165,12 +167,7 @@ class Lab:
             rate = sheet.rate_of(row)
             repeat = bench.measure(row, rate, timing.settle_s, timing.measure_s)
             sheet.add(row, repeat)
-            say(
-                f"{part} {' '.join(map(str, rows.settings_of(part, row, rate).values()))}:"
-                f" {repeat.throughput:.0f}/s, p50 {quantile_ms(repeat.latencies, 0.5):.3g} ms,"
-                f" p99 {quantile_ms(repeat.latencies, 0.99):.3g} ms,"
-                f" {repeat.interference:.0%} interference, {repeat.compiling:.0%} compiling"
-            )
+            say(f"{rows.name_of(part, row, rate)}: {repeat}")
 
 
 def parse_options() -> argparse.Namespace:

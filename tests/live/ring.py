@@ -14,18 +14,22 @@ TOKENS = 16
 SNITCH = "GossipingPropertyFileSnitch"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ring:
     session: Session
     nodes: list[Node]
     client: Client
+    factor: int = 1
 
     @property
     def pids(self) -> list[int]:
         return [node.pid for node in self.nodes]
 
     def replicate(self, factor: int) -> None:
-        """For an empty table, since it moves no rows."""
+        """It moves no rows."""
+        if factor == self.factor:
+            return
+        self.factor = factor
         self.client.execute(
             "ALTER KEYSPACE lab"
             f" WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': {factor}}}"

@@ -20,9 +20,13 @@ class Place(Enum):
     HALF = "both on half of the cores"
     ALL = "both on all cores"
     APART = "each on its own half"
+    EACH = "two nodes on a half each, and the client with the first"
 
-    def server_cores(self) -> list[int]:
-        return CORES if self is Place.ALL else CORES[: len(CORES) // 2]
+    def server_cores(self, index: int = 0) -> list[int]:
+        half = len(CORES) // 2
+        if self is Place.EACH and index > 0:
+            return CORES[half:]
+        return CORES if self is Place.ALL else CORES[:half]
 
     def client_cores(self) -> list[int]:
         return CORES[len(CORES) // 2 :] if self is Place.APART else self.server_cores()
@@ -39,6 +43,11 @@ class Row:
     wait_ms: int = 0
     workers: int = 1
     executors: int = 1
+    nodes: int = 1
+    factor: int = 1
+    consistency: str = "ONE"
+    reads: bool = False
+    token_aware: bool = True
     fit: bool = False
 
     def is_like(self, other: "Row") -> bool:
@@ -65,6 +74,38 @@ CASSANDRA = [
     Row(APART, 16),
     Row(APART, 256, size=1000),
     Row(APART, share=MIDDLE, size=1000),
+]
+
+ON_TWO = Row(Place.EACH, 256, size=1000, nodes=2, factor=2)
+WAITING = replace(ON_TWO, consistency="ALL")
+# No row at ALL with 256 in flight is fitted, since the ratio of ONE to ALL is a check.
+PAIR = [
+    replace(ON_TWO, fit=True),
+    replace(ON_TWO, in_flight=16),
+    replace(ON_TWO, in_flight=1),
+    WAITING,
+    replace(WAITING, in_flight=64, fit=True),
+    replace(WAITING, in_flight=16),
+    replace(WAITING, in_flight=1, fit=True),
+    replace(WAITING, in_flight=OPEN_LOOP_IN_FLIGHT, share=MIDDLE),
+    replace(WAITING, in_flight=OPEN_LOOP_IN_FLIGHT, share=LIGHT),
+    replace(ON_TWO, reads=True, fit=True),
+    replace(ON_TWO, reads=True, in_flight=1),
+    replace(WAITING, reads=True),
+    replace(WAITING, reads=True, in_flight=16, fit=True),
+    replace(WAITING, reads=True, in_flight=1),
+    replace(ON_TWO, factor=1, fit=True),
+    replace(ON_TWO, factor=1, token_aware=False),
+    replace(ON_TWO, factor=1, reads=True),
+    replace(ON_TWO, factor=1, reads=True, token_aware=False),
+]
+
+# Three nodes share all the cores. A scenario cannot say that, so only their CPU time is compared.
+ON_THREE = Row(ALL, 256, size=1000, nodes=3, factor=3)
+TRIO = [
+    replace(ON_THREE, consistency=consistency, reads=reads)
+    for reads in (False, True)
+    for consistency in ("ONE", "QUORUM", "ALL")
 ]
 
 STORM = [
@@ -119,6 +160,16 @@ def settings_of(part: str, row: Row, rate: int) -> dict[str, object]:
             "payloads.events_row.size": f"{row.size}B",
         }
     offered = f"{rate}/s" if rate else "max"
+    if row.nodes > 1:
+        return {
+            "cassandra.replication_factor": row.factor,
+            "cassandra.consistency": row.consistency,
+            "cassandra.routing": "token_aware" if row.token_aware else "round_robin",
+            "streams.load.operation": "read" if row.reads else "write",
+            "streams.load.table": "stored" if row.reads else "events",
+            "streams.load.rate": offered,
+            "streams.load.in_flight": row.in_flight,
+        }
     client = "client" if row.place is APART else "server"
     settings: dict[str, object] = {"platform.groups.server.cores": len(row.place.server_cores())}
     if part != "storm":
@@ -142,3 +193,7 @@ def settings_of(part: str, row: Row, rate: int) -> dict[str, object]:
         "storm.bolts.b.cost": f"{row.work_us}us",
         "storm.bolts.a.wait": f"{row.wait_ms}ms",
     }
+
+
+def name_of(part: str, row: Row, rate: int) -> str:
+    return " ".join(map(str, [part, *settings_of(part, row, rate).values()]))

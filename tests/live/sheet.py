@@ -57,6 +57,7 @@ def results_of(repeats: list[Repeat]) -> dict[str, object]:
         "note_failed": sum(one.failed for one in repeats),
         "note_server_cpu_us": sum(one.server_cpu_s for one in repeats) / messages * 1e6,
         "note_client_cpu_us": sum(one.client_cpu_s for one in repeats) / messages * 1e6,
+        "note_switches": sum(one.switches for one in repeats) / messages,
         "note_collections": len(collections),
         "note_pause_ms": median_collection("pause_ms"),
         "note_freed_bytes": median_collection("freed_bytes"),
