@@ -1,118 +1,133 @@
-"""Scores the default costs against published clusters, and prints the result as Markdown."""
+"""Measured rows as cases to simulate, and the costs that were fitted with each source left out."""
 
-import argparse
+import csv
+import hashlib
 import json
 import math
 import os
 import random
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
-from statistics import median
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import corpus_cassandra
 import corpus_storm
-from scores import MEASURED, Row, figure, print_table, read_rows, spillway
+from scores import MEASURED, ROOT, Row, read_rows, settings_of, simulate, spillway
 
-SCENARIOS: dict[str, Callable[[Row], dict[str, object]]] = {
-    "cassandra": corpus_cassandra.scenario_for,
-    "storm": corpus_storm.scenario_for,
-}
-MESSAGES = 200_000
-"""About so many are simulated for a row."""
+SYSTEMS: dict[str, ModuleType] = {"cassandra": corpus_cassandra, "storm": corpus_storm}
+"""Each has scenario_for(row), profile_for(row), COSTS and LAB."""
 MEASURES = ("throughput_per_s", "p50_ms", "p99_ms")
+LAB = "lab"
+NO_SOURCE = "none"
+"""What the fit of the shipped costs left out."""
+MESSAGES = 150_000
+"""About so many are simulated for a row."""
+
+Costs = dict[str, str]
+Measures = dict[str, float]
+Fits = dict[str, dict[str, Costs]]
+"""By the source left out, and then by profile."""
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Case:
+    system: str
+    source: str
+    profile: str
+    """The file of default costs that its version takes, within the system's folder."""
     row: Row
-    simulated: dict[str, float]
 
-    def ratio(self, measure: str) -> float:
-        return self.simulated[measure] / float(self.row[measure])
+    @property
+    def measured(self) -> Measures:
+        """An open loop's throughput is only its rate."""
+        rates = [cell for name, cell in self.row.items() if name.rpartition(".")[2] == "rate"]
+        closed = all(rate in ("", "max") for rate in rates)
+        return {m: float(self.row[m]) for m in MEASURES[0 if closed else 1 :] if self.row.get(m)}
+
+    def run(self, costs: Costs) -> Any:
+        settings = {f"{self.system}.costs.{key}": value for key, value in costs.items()}
+        if self.source == LAB:
+            return simulate(self.row["id"], settings | settings_of(self.row))
+        with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
+            json.dump(self.scenario(), file, indent=1)
+            file.flush()
+            return spillway(["run", file.name], settings)
+
+    def scenario(self) -> dict[str, object]:
+        """Only the length of a run is taken from what was measured."""
+        seconds = min(MESSAGES / float(self.row["throughput_per_s"] or self.row["rate"]), 20)
+        length = {"warmup": f"{seconds / 4:.3f}s", "duration": f"{seconds:.3f}s"}
+        return dict(length | SYSTEMS[self.system].scenario_for(self.row))
 
 
-def length_of(row: Row) -> dict[str, str]:
-    """Only the length of a run is taken from what was measured."""
-    rate = float(row["throughput_per_s"] or row["rate"])
-    seconds = min(MESSAGES / rate, 20)
-    return {"warmup": f"{seconds / 4:.3f}s", "duration": f"{seconds:.3f}s"}
-
-
-def predict(system: str, row: Row) -> Prediction:
-    with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
-        json.dump(SCENARIOS[system](row) | length_of(row), file, indent=1)
-        file.flush()
-        summary = spillway(["run", file.name], {})
-    latencies = {f"{p}_ms": 1000 * (summary["latency_s"][p] or math.inf) for p in ("p50", "p99")}
-    return Prediction(row, latencies | {"throughput_per_s": summary["throughput_per_s"]})
-
-
-def sample(rows: list[Row], each: int | None) -> list[Row]:
-    """The same rows every time, and a larger sample holds a smaller one."""
-    chosen = []
-    for _, of_source in groupby(rows, lambda row: row["source"]):
+def published(system: str, each: int | None = None) -> list[Case]:
+    """A sample has the same rows every time, and a larger one holds a smaller one."""
+    cases: list[Case] = []
+    rows = read_rows(MEASURED / "corpus" / f"{system}.csv")
+    for source, of_source in groupby(rows, lambda row: row["source"]):
         listed = list(of_source)
-        chosen += random.Random(1).sample(listed, len(listed))[:each]
-    return chosen
+        for row in random.Random(1).sample(listed, len(listed))[:each]:
+            cases.append(Case(system, source, SYSTEMS[system].profile_for(row), row))
+    return cases
 
 
-def ratios(predictions: list[Prediction], measure: str) -> list[float]:
-    return [one.ratio(measure) for one in predictions if one.row.get(measure)]
-
-
-def median_factor(of: list[float]) -> float:
-    return median(max(ratio, 1 / ratio) if ratio > 0 else math.inf for ratio in of)
-
-
-def summary_line(name: str, predictions: list[Prediction]) -> list[str]:
-    throughput, *latencies = (ratios(predictions, measure) for measure in MEASURES)
+def from_lab(system: str) -> list[Case]:
     return [
-        name,
-        str(len(predictions)),
-        f"{median_factor(throughput):.2f}",
-        f"{sum(ratio > 1 for ratio in throughput) / len(throughput):.0%}",
-        f"{min(throughput):.2f} to {max(throughput):.2f}",
-        *(f"{median_factor(of):.1f}" if of else "" for of in latencies),
+        Case(system, LAB, profile, row | {"id": name})
+        for name, profile in SYSTEMS[system].LAB.items()
+        for row in read_rows(MEASURED / f"{name}.csv")
+        if row["use"] == "fit"
     ]
 
 
-def row_line(one: Prediction) -> list[str]:
-    pairs = (
-        f"{figure(float(one.row[m]))} → {figure(one.simulated[m])}" if one.row.get(m) else ""
-        for m in MEASURES
-    )
-    return [one.row["source"], one.row["id"], *pairs]
+def predict(case: Case, costs: Costs) -> Measures:
+    """Answers are kept for as long as the program, its data and the scenario stay the same."""
+    scenario = (MEASURED / f"{case.row['id']}.yaml") if case.source == LAB else None
+    inputs = [ROOT / "build/spillway", *sorted((ROOT / "platforms").rglob("*.yaml"))]
+    key = [
+        [file.stat().st_mtime for file in inputs],
+        scenario.read_text() if scenario else case.scenario(),
+        case.row,
+        costs,
+    ]
+    kept = ROOT / "build/corpus" / hashlib.sha256(json.dumps(key).encode()).hexdigest()
+    if not kept.exists():
+        summary = case.run(costs)
+        times = {f"{p}_ms": 1000 * (summary["latency_s"][p] or math.inf) for p in ("p50", "p99")}
+        kept.parent.mkdir(exist_ok=True)
+        kept.write_text(json.dumps(times | {"throughput_per_s": summary["throughput_per_s"]}))
+    return dict(json.loads(kept.read_text()))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("scripts/score-corpus", description=__doc__)
-    parser.add_argument("--each", type=int, help="rows from each source, in place of all")
-    parser.add_argument("--only", choices=list(SCENARIOS), help="one system")
-    parser.add_argument("--rows", action="store_true", help="print every row too")
-    options = parser.parse_args()
-
-    lines: list[list[str]] = []
-    details: list[list[str]] = []
-    for system in [options.only] if options.only else SCENARIOS:
-        rows = sample(read_rows(MEASURED / "corpus" / f"{system}.csv"), options.each)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            predictions = list(pool.map(predict, [system] * len(rows), rows))
-        for source, of_source in groupby(predictions, lambda one: one.row["source"]):
-            lines.append(summary_line(f"`{source}`", list(of_source)))
-        lines.append(summary_line(f"**{system.title()}**", predictions))
-        details += map(row_line, predictions)
-    print_table(
-        "Published clusters, with the default costs",
-        ["Source", "Rows", "Throughput: median factor", "Too high", "Simulated over measured"]
-        + ["p50: median factor", "p99: median factor"],
-        lines,
-    )
-    if options.rows:
-        print_table("Measured → simulated", ["Source", "Row", *MEASURES], details)
+def predict_all(runs: Iterable[tuple[Case, Costs]]) -> list[Measures]:
+    with ThreadPoolExecutor(int(os.environ.get("SPILLWAY_JOBS", 0)) or os.cpu_count()) as pool:
+        return list(pool.map(lambda run: predict(*run), runs))
 
 
-if __name__ == "__main__":
-    main()
+def file_of_fits(system: str) -> Path:
+    return MEASURED / "corpus" / f"{system}-fits.csv"
+
+
+def read_fits(system: str) -> Fits:
+    fits: Fits = {}
+    for row in read_rows(file_of_fits(system)):
+        left_out, profile = row.pop("left_out"), row.pop("profile")
+        fits.setdefault(left_out, {})[profile] = row
+    return fits
+
+
+def write_fits(system: str, fits: Fits) -> None:
+    rows = [
+        {"left_out": left_out, "profile": profile} | costs
+        for left_out, profiles in fits.items()
+        for profile, costs in profiles.items()
+    ]
+    with file_of_fits(system).open("w") as stream:
+        writer = csv.DictWriter(stream, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)

@@ -13,6 +13,24 @@ ONE_WAY_IN_A_ZONE = "100us"
 STRESS_KEYS = 1_000_000
 """cassandra-stress's default population, for a run that is given a duration."""
 
+COSTS = [
+    {"coordinator_cpu": "12us"},
+    {"mutation_cpu": "6us", "partition_cpu": "6us"},
+    {"read_cpu": "12us", "read_cpu_per_sstable": "12us"},
+    {"internode_cpu": "8us"},
+    {"handover_cpu": "50us"},
+    {"wait_cpu": "80us"},
+    {
+        "coordinator_cpu_per_byte": "1.5ns/B",
+        "internode_cpu_per_byte": "1.5ns/B",
+        "mutation_cpu_per_byte": "3ns/B",
+    },
+    {"client_cpu": "5us", "client_handover_cpu": "30us", "client_wait_cpu": "30us"},
+    {"client_delay": "77us"},
+]
+"""The groups that a fit scales. They start from the lab's CPU times, and from no published row."""
+LAB = {"lab-pair": "5/default.yaml"}
+
 
 @dataclass
 class SetUp:
@@ -106,6 +124,11 @@ def k8ssandra(row: Row) -> SetUp:
 SOURCES: dict[str, Callable[[Row], SetUp]] = {
     source.__name__: source for source in (azure, benchant, hcassandra, k8ssandra)
 }
+
+
+def profile_for(row: Row) -> str:
+    older = SOURCES[row["source"]](row).cassandra["version"] < "4"
+    return "default.yaml" if older else "5/default.yaml"
 
 
 def stream_for(row: Row, set_up: SetUp, processes: int) -> Section:
