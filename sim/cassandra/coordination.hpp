@@ -43,6 +43,13 @@ class Coordination : public Deadlines::Waiter {
   }
   /// Runs on the request's thread, once enough replicas are believed alive.
   virtual void begin() = 0;
+  /// The thread's own work on a request. If it needs an answer from another node it parks and is
+  /// woken, which no other request shares. Paying for that now saves an event.
+  template <class Done>
+  void coordinate(Seconds work, bool parks, Done done) {
+    coordinator().process.hand_over();
+    coordinator().process.compute(parks ? work + context_.spec.costs.wait_cpu : work, then(done));
+  }
   /// Replies and frees the thread, unless that has been done.
   void reply(Outcome outcome);
   /// The same for a request that the answer of `last` has just completed.

@@ -35,6 +35,7 @@ class Driver::ClientSession final : public Session {
   [[nodiscard]] Seconds cost_to_submit(const Request& request) const override {
     return spec_.costs.client.of(request.bytes());
   }
+  [[nodiscard]] Seconds cost_to_wait() const override { return spec_.costs.client_wait_cpu; }
   void submit(Request request, Reply done) override;
 
   [[nodiscard]] Host& host() const { return host_; }

@@ -47,7 +47,8 @@ Process::Process(Context& context, Host& host)
             host.crash();
           }),
       spinner_(context.engine,
-               {.eager = {.cores = costs_.spin_cores}, .eager_for = costs_.spin_time}) {
+               {.eager = {.cores = costs_.spin_cores}, .eager_for = costs_.spin_time}),
+      sharing_when_full_(std::sqrt(1 + context.spec.concurrent_writes / cores_)) {
   host.on_crash(existence_.guard([this] { die(); }));
   if (const auto& pauses = context.spec.pauses) {
     collector_.pause_regularly(pauses->every * random_.fraction(), pauses->every, pauses->duration);
@@ -58,14 +59,8 @@ void Process::allocate_for_read(Bytes row) {
   collector_.allocate(costs_.read_allocation + row * costs_.gc.allocation_per_byte, {});
 }
 
-/// The fuller the pool, the likelier that a thread is awake, and the more tasks share each wake-up
-/// and each write to a socket. The square root is what a live node showed: see docs/jvm.md.
-Seconds Process::cost_of_handover(int busy, int threads) const {
-  return costs_.handover_cpu * (1 - static_cast<double>(busy) / threads) / std::sqrt(1 + busy);
-}
-
-void Process::count_overhead(Seconds handover, Seconds began) {
-  host_.cpu_use().count_as_overhead(std::min(handover / busy_speed_, clock_.now() - began));
+void Process::count_overhead(Seconds overhead, Seconds began) {
+  host_.cpu_use().count_as_overhead(std::min(overhead / busy_speed_, clock_.now() - began));
 }
 
 double Process::draw_spread(Seconds work) {

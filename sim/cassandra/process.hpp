@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "spillway/models/core/sampler.hpp"
@@ -33,10 +34,14 @@ class Process {
   }
   void allocate_for_read(Bytes row);
 
-  /// A pool of `threads` gives one of them a task, while `busy` others have one. The cost of that
-  /// is added to the next work.
-  void hand_over(int busy, int threads) {
-    if (costs_.handover_cpu > Seconds()) handover_ = cost_of_handover(busy, threads);
+  /// A request or an answer passes to another thread. The cost of that is added to
+  /// the next work. The more jobs wait for each core, the more of them share a switch of threads
+  /// and a write to a socket. The square root is what live nodes showed: see docs/jvm.md.
+  void hand_over() {
+    if (costs_.handover_cpu <= Seconds()) return;
+    const double sharing = std::sqrt(1 + computing_ / cores_);
+    handover_ += costs_.handover_cpu / sharing;
+    least_share_ = sharing / sharing_when_full_;
   }
   /// Work that costs nothing is done at once, inside the call.
   template <class Done>
@@ -45,13 +50,13 @@ class Process {
     const double spread = draw_spread(work + handover_);
     const Seconds handover = std::exchange(handover_, {}) * spread;
     if (computing_++ == 0 && spins_) spinner_.stop();
-    host_.compute(
-        (work * spread + handover) * host_.cpu_use().polling_slowdown(1),
-        life_.guard([this, handover, began = clock_.now(), done = std::move(done)]() mutable {
-          if (handover > Seconds()) count_overhead(handover, began);
-          call_once_running(done);
-          if (--computing_ == 0 && spins_) spinner_.start(host_);
-        }));
+    host_.compute((work * spread + handover) * host_.cpu_use().polling_slowdown(1),
+                  life_.guard([this, overhead = handover * (1 - least_share_), began = clock_.now(),
+                               done = std::move(done)]() mutable {
+                    if (overhead > Seconds()) count_overhead(overhead, began);
+                    call_once_running(done);
+                    if (--computing_ == 0 && spins_) spinner_.start(host_);
+                  }));
   }
   /// A step to take when a message has arrived or a wait has ended: then, or after the pause, or
   /// not at all if the process has died.
@@ -76,8 +81,7 @@ class Process {
     if (!collector_.paused()) return step();
     collector_.after_pause(std::move(step));
   }
-  [[nodiscard]] Seconds cost_of_handover(int busy, int threads) const;
-  void count_overhead(Seconds handover, Seconds began);
+  void count_overhead(Seconds overhead, Seconds began);
   [[nodiscard]] double draw_spread(Seconds work);
   void die();
 
@@ -91,7 +95,10 @@ class Process {
   jvm::Poller spinner_;
   bool spins_ = costs_.spin_cores > 0;
   double busy_speed_ = host_.spec().busy_speed();
+  double cores_ = host_.spec().cores;
+  double sharing_when_full_;  ///< With a job for each thread of the mutation stage.
   Seconds handover_;
+  double least_share_ = 0;  ///< Of `handover_`, which a full node would pay too.
   int computing_ = 0;
   Listeners death_listeners_;
   Lifetime life_;

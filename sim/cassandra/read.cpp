@@ -36,10 +36,11 @@ class Read final : public Coordination {
 
   void begin() override {
     choose_replicas();
+    const bool parks = std::ranges::any_of(asked_, [this](const Asked& asked) {
+      return asked.needed && asked.replica != coordinator_;
+    });
     // Its work on the rows is part of the costs of a read.
-    Seconds work = context_.spec.costs.coordinator.each;
-    for (Asked& asked : asked_) work += plan_answer(asked).decompress;
-    coordinator().process.compute(work, then([this] { dispatch(); }));
+    coordinate(context_.spec.costs.coordinator.each, parks, [this] { dispatch(); });
   }
 
   void choose_replicas() {
@@ -84,13 +85,11 @@ class Read final : public Coordination {
     return replica.rack == coordinator().rack ? Distance::rack : Distance::datacenter;
   }
 
-  const codec::Encoding& plan_answer(Asked& asked) const {
-    if (asked.replica == coordinator_) return asked.wire;
+  [[nodiscard]] codec::Encoding answer_of(const Asked& asked) const {
     const CassandraCosts& costs = context_.spec.costs;
-    return asked.wire =
-               asked.for_row
-                   ? cluster_.on_the_wire(*row_, node(asked.replica), coordinator())
-                   : codec::Encoding{costs.header, costs.internode.each, costs.internode.each};
+    if (asked.replica == coordinator_) return {};
+    if (asked.for_row) return cluster_.on_the_wire(*row_, node(asked.replica), coordinator());
+    return {costs.header, costs.internode.each, costs.internode.each};
   }
 
   void dispatch() {
@@ -101,14 +100,13 @@ class Read final : public Coordination {
     if (!spare_ || replied()) return;
     speculation_.set_after(cluster_.slow_read(), [this] {
       if (replied() || coordinator_died() || repairing()) return;
-      Asked& spare = asked_.emplace_back(*spare_, true, false);
-      plan_answer(spare);
-      ask(spare);
+      ask(asked_.emplace_back(*spare_, true, false));
     });
   }
 
   void ask(Asked& asked) {
     asked.sent = now();
+    asked.wire = answer_of(asked);
     tell(asked.replica, context_.spec.costs.header, then([this, &asked] { serve(asked); }));
   }
 
@@ -129,11 +127,20 @@ class Read final : public Coordination {
   void look_up(Asked& asked) {
     asked.visit.begun = now();
     node(asked.replica).reads_served.add();
+    if (asked.replica != coordinator_) node(asked.replica).process.hand_over();
     node(asked.replica).storage.read(*row_, asked.wire.compress, then([this, &asked] {
       asked.visit.done = now();
-      answer(asked.replica, asked.wire.size, then([this, &asked] { hear_from(asked); }));
+      answer(asked.replica, asked.wire.size, then([this, &asked] { take_in(asked); }));
       node(asked.replica).reads.release();
     }));
+  }
+
+  /// The snitch's sample includes this work, so a slow node finds its peers slower than itself.
+  void take_in(Asked& asked) {
+    if (asked.replica == coordinator_) return hear_from(asked);
+    coordinator().process.hand_over();
+    coordinator().process.compute(asked.wire.decompress,
+                                  then([this, &asked] { hear_from(asked); }));
   }
 
   void hear_from(Asked& asked) {
@@ -177,7 +184,6 @@ class Read final : public Coordination {
     for (Asked& asked : asked_) {
       if (!asked.answered) continue;
       asked.for_row = true;
-      merging_ += plan_answer(asked).decompress;
       ask(asked);
     }
   }
@@ -186,9 +192,8 @@ class Read final : public Coordination {
 
   void hear_row_again() {
     if (--repair_steps_ > 1) return;
-    coordinator().process.compute(
-        std::exchange(merging_, {}) + context_.spec.costs.coordinator.of(row_->size()),
-        then([this] { write_back(); }));
+    coordinator().process.compute(context_.spec.costs.coordinator.of(row_->size()),
+                                  then([this] { write_back(); }));
   }
 
   void write_back() {
@@ -235,7 +240,6 @@ class Read final : public Coordination {
   bool has_row_ = false;
   bool compares_all_ = false;  ///< By dclocal_read_repair_chance, after the reply.
   Seconds sent_at_;
-  Seconds merging_;
 };
 
 }  // namespace

@@ -11,8 +11,7 @@ ResourceId part_of_node(const Host& host, const std::string& part, ResourceKind 
 
 Stage::Stage(Engine& engine, Process& process, const std::string& name, int threads,
              const char* key)
-    : process_(process),
-      clock_(engine.traffic_clock()),
+    : clock_(engine.traffic_clock()),
       // A pool fills whenever something behind it is slow, so it ranks as a window does.
       meter_(engine.new_meter(
           part_of_node(process.host(), name,

@@ -24,7 +24,7 @@ class Stage {
       return enqueue({std::move(run), expires, std::move(drop)});
     }
     dispatching_ = true;
-    process_.hand_over(busy_++, threads_);
+    ++busy_;
     run();
     dispatching_ = false;
     dispatch();
@@ -54,7 +54,6 @@ class Stage {
   void start_queued();
   [[nodiscard]] Fifo<Task>& queue_with_oldest();
 
-  Process& process_;
   const Clock& clock_;
   Meter& meter_;
   int threads_;

@@ -31,9 +31,15 @@ class Write final : public Coordination {
       return reply(Outcome::overloaded);
     }
     plan_copies();
-    coordinator().process.compute(
-        context_.spec.costs.coordinator.of(row_->size()) + cost_to_send(coordinator_),
-        then([this] { dispatch(); }));
+    coordinate(context_.spec.costs.coordinator.of(row_->size()) + cost_to_send(coordinator_),
+               !own_copy_is_enough(), [this] { dispatch(); });
+  }
+
+  [[nodiscard]] bool own_copy_is_enough() const {
+    Quorum alone = quorum_;
+    if (std::ranges::count(row_->replicas(), coordinator_) > 0)
+      alone.count(coordinator().datacenter);
+    return alone.met();
   }
 
   /// Another datacenter gets one copy, at its first live replica, which passes it on to the rest.
@@ -71,6 +77,10 @@ class Write final : public Coordination {
     trace("coordinator's work", coordinator_, sent_at_);
     cluster_.write_deadlines().add(*this);
     if (copies_.size() < targets()) hint_the_dead();
+    // Hearing the answers is paid for with the node's next work, which saves an event for each.
+    for (const Copy& copy : copies_) {
+      if (copy.replica != coordinator_) coordinator().process.hand_over();
+    }
     send_from(coordinator_);
   }
 
@@ -113,6 +123,7 @@ class Write final : public Coordination {
 
   void store(Copy& copy) {
     copy.visit.begun = now();
+    if (copy.replica != copy.sender) node(copy.replica).process.hand_over();
     node(copy.replica)
         .storage.write(*row_, copy.wire.decompress + copy.passing_on, then([this, &copy] {
           acknowledge(copy);

@@ -1,5 +1,6 @@
 #include "spillway/sim/clients/client.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace spillway::streams {
@@ -25,6 +26,9 @@ void Client::connect(Sink& sink) {
   Session*& session = sessions_[&sink];
   if (session == nullptr) session = &sink.connect(host_);
   session_ = session;
+  // A thread sleeps once for each share of the window that it fills.
+  waiting_cpu_ = session->cost_to_wait() * static_cast<double>(std::min(threads_, window_size_)) /
+                 static_cast<double>(window_size_);
 }
 
 void Client::give(const Message& message) {
@@ -54,7 +58,7 @@ void Client::prepare(const Message& message) {
   const std::size_t thread = preparing_.put(owner_.request_for(message));
   thread_.set_in_use(static_cast<double>(preparing_.size()));
   window_.set_in_use(static_cast<double>(in_flight()));
-  const Seconds work = session_->cost_to_submit(preparing_[thread]);
+  const Seconds work = session_->cost_to_submit(preparing_[thread]) + waiting_cpu_;
   const auto prepared = existence_.guard([this, slot, thread] { submit(slot, thread); });
   if (std::exchange(on_core_, false)) return host_.keep_computing(work, prepared);
   host_.compute(work, prepared);

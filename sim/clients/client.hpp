@@ -54,6 +54,7 @@ class Client {
 
   std::map<const Sink*, Session*> sessions_;
   Session* session_ = nullptr;
+  Seconds waiting_cpu_;  ///< For each request.
   Fifo<Message> waiting_;
   Slots<Request> preparing_;  ///< One for each thread that is at work.
   bool on_core_ = false;      ///< A thread has just prepared a request, and may go on to the next.

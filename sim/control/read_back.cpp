@@ -21,6 +21,7 @@ class Table final : public Sink, public Session {
   [[nodiscard]] Seconds cost_to_submit(const Request& request) const override {
     return ring_.cost_to_submit(request);
   }
+  [[nodiscard]] Seconds cost_to_wait() const override { return ring_.cost_to_wait(); }
   void submit(Request request, Reply done) override {
     if (!first_write_) first_write_ = {.partition = request.partition, .payload = request.payload};
     request.stored = [this, row = request.partition, tell_stream = std::move(request.stored)] {

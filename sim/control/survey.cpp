@@ -136,6 +136,7 @@ class Surveyor {
     if (scenario.platform.xml.empty()) scenario.streams[0].hosts = {ideal_client};
     scenario.cassandra->costs.client = {};
     scenario.cassandra->costs.client_handover_cpu = {};
+    scenario.cassandra->costs.client_wait_cpu = {};
     return scenario;
   }
 

@@ -42,6 +42,8 @@ struct CassandraCosts {
   double cpu_cv = 0;
   Seconds handover_cpu;
   Seconds client_handover_cpu;
+  Seconds wait_cpu;
+  Seconds client_wait_cpu;
   double spin_cores = 0;
   Seconds spin_time;
   Bytes write_allocation;

@@ -29,9 +29,13 @@ void declare_process_costs(Keys& keys, CassandraCosts& costs) {
                 "A node's CPU time for each step is lognormal, with this deviation over the mean.")
       .at_most(10);
   keys.optional("handover_cpu", costs.handover_cpu,
-                "To give a task to an idle pool. It falls to nothing as the pool fills.");
+                "To pass a request or an answer to an idle thread. It falls as the cores fill.");
   keys.optional("client_handover_cpu", costs.client_handover_cpu,
                 "To wake an idle driver for a request. It falls as more are in flight.");
+  keys.optional("wait_cpu", costs.wait_cpu,
+                "To park a coordinator's thread until other nodes answer, and to wake it.");
+  keys.optional("client_wait_cpu", costs.client_wait_cpu,
+                "The same for a client's thread. Its requests in flight share that cost.");
   keys.optional("spin_cores", costs.spin_cores, "What a node's pools use to look for more work.")
       .at_most(64);
   keys.optional("spin_time", costs.spin_time, "For how long they look, after the last work.");

@@ -75,12 +75,13 @@ void upgrade_coordinators(Keys& costs, CassandraSpec& ring) {
   costs.field().resolved.erase("coordinators");
 }
 
-/// Release 0.1 fitted costs without these mechanisms, so its costs already pay for them.
+/// Earlier releases fitted costs without these mechanisms, so their costs already pay for them.
 std::vector<std::string> absorbed_by(const Node& profile) {
   if (profile.find("extends") != nullptr || profile.find("fitted_over") == nullptr) return {};
   return {"gc_cpu",           "gc_cpu_per_byte",     "gc_old_cpu_per_byte", "cpu_cv",
           "handover_cpu",     "client_handover_cpu", "spin_cores",          "poll_cpu",
-          "bolt_park_period", "bolt_sleep",          "transfer_sleep"};
+          "bolt_park_period", "bolt_sleep",          "transfer_sleep",      "wait_cpu",
+          "client_wait_cpu"};
 }
 
 /// Releases up to 0.2 wrote no `model_error`, and that of the default costs does not hold for

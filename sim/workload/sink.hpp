@@ -46,6 +46,8 @@ class Session {
 
   /// The CPU time that the calling thread must spend on a request before it submits it.
   [[nodiscard]] virtual Seconds cost_to_submit(const Request& request) const = 0;
+  /// The same for a thread that then blocks until the reply.
+  [[nodiscard]] virtual Seconds cost_to_wait() const { return {}; }
   /// Calls `done` exactly once, later, on the traffic lane. If the client's own host crashes first,
   /// `done` is destroyed without being called; the session works again once the host recovers.
   virtual void submit(Request request, Reply done) = 0;

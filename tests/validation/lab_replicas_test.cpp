@@ -1,6 +1,7 @@
 // The model against live rings of two and three nodes.
 
 #include "lab.hpp"
+#include "spillway/io/text/text.hpp"
 
 namespace spillway::testing {
 namespace {
@@ -27,13 +28,31 @@ TEST(LabReplicas, TheShareOfReadsThatASlowedReplicaGets) {
   for (const LabRow& row : lab_rows("snitch")) {
     double share = 0;
     for (int seed = 1; seed <= seeds; ++seed) share += share_of_third_node(row, seed) / seeds;
-    if (row["coordinators"] == 2) {
-      expect_as_in_lab(row, "share", share);
-      continue;
+    expect_as_in_lab(row, "share", share);
+  }
+}
+
+double throughput_of_pair(const LabRow& row) {
+  std::vector<std::string> settings;
+  for (const auto& [column, cell] : row.cells) {
+    if (column.find('.') != std::string::npos) settings.push_back(column + "=" + cell);
+  }
+  const auto file = source_folder() / "scenarios/validation/lab-pair.yaml";
+  return figure(run_yaml(read_text(file), settings), "/throughput_per_s");
+}
+
+TEST(LabReplicas, WaitingForAnotherNodeSlowsARingAsMuch) {
+  for (const std::string operation : {"write", "read"}) {
+    std::map<std::string, LabRow> full;
+    for (const LabRow& row : lab_rows("pair")) {
+      if (row.cells.at("streams.load.operation") == operation &&
+          row["streams.load.in_flight"] == 256 && row["cassandra.replication_factor"] == 2)
+        full[row.cells.at("cassandra.consistency")] = row;
     }
-    // A known miss, which must stay as large as docs/validation.md says until it is mended.
-    print_beside_lab(row, "share", share, row["share"]);
-    EXPECT_THAT(share / row["share"], within(0.25, 0.26));
+    const LabRow& one = full.at("ONE");
+    const LabRow& all = full.at("ALL");
+    expect_as_in_lab(all, "ONE over ALL", throughput_of_pair(one) / throughput_of_pair(all),
+                     one["throughput_per_s"] / all["throughput_per_s"]);
   }
 }
 

@@ -1,26 +1,31 @@
-# What Cassandra and its driver cost. Published rows fix the total for a write and for a byte, and
-# the two fitted costs take up whatever the assumed ones leave of it: see docs/validation.md.
+# Cassandra 2 and 3, and their driver. scripts/fit-corpus writes the fitted costs: see docs/validation.md.
 version: 1
 model_error: {capacity_low: 0.5, capacity_high: 1.8, basis: 46 rows of four published Cassandra clusters}
-client_cpu: {value: 5us, origin: assumed, source: encoding one asynchronous request}
-coordinator_cpu: {value: 60us, origin: assumed, source: &write a share of the fitted total for a write}
-coordinator_cpu_per_byte: {value: 5ns/B, origin: assumed, source: &byte a share of the fitted total for a byte}
-internode_cpu: {value: 25us, origin: assumed, source: *write}
-internode_cpu_per_byte: {value: 3ns/B, origin: assumed, source: *byte}
-mutation_cpu: {value: 37us, origin: fitted, source: Netflix's 48 nodes}
-mutation_cpu_per_byte: {value: 30ns/B, origin: fitted, source: "three Azure rows, less flushing and compaction"}
-partition_cpu: {value: 15us, origin: assumed, source: *write}
-read_cpu: {value: 80us, origin: assumed, source: &read no reads were checked against a real cluster}
-read_cpu_per_sstable: {value: 40us, origin: assumed, source: *read}
-mutation_cpu_per_row: {value: 3us, origin: assumed, source: *write}
-flush_cpu_per_byte: {value: 10ns/B, origin: assumed, source: *byte}
-compaction_cpu_per_byte: {value: 20ns/B, origin: assumed, source: *byte}
+client_cpu: {value: 12.1us, origin: fitted, source: &clusters "published clusters of 3.0 and 3.11, in step with the costs of 4 and 5"}
+client_handover_cpu: {value: 72.5us, origin: fitted, source: *clusters}
+client_wait_cpu: {value: 72.5us, origin: fitted, source: *clusters}
+client_delay: {value: 43.3us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 9.15us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 0.976ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 6.57us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 0.976ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 91us, origin: fitted, source: *clusters}
+wait_cpu: {value: 354us, origin: fitted, source: *clusters}
+mutation_cpu: {value: 4.36us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 1.95ns/B, origin: fitted, source: *clusters}
+partition_cpu: {value: 4.36us, origin: fitted, source: *clusters}
+read_cpu: {value: 12.2us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 12.2us, origin: fitted, source: *clusters}
+
+mutation_cpu_per_row: {value: 3us, origin: assumed, source: a share of the work on a whole write}
+compaction_cpu_per_byte: {value: 20ns/B, origin: assumed, source: the order of what a live 5.0.9 node takes}
 header: {value: 100B, origin: assumed, source: "TCP, IP and Cassandra's framing"}
 row_overhead: {value: 33B, origin: documented, source: "the SSTable format, with a key of 8 bytes"}
 memtable_row_overhead: {value: 200B, origin: assumed, source: "the JVM's objects for a row"}
 
 # Taken from a live 5.0.9 node, and so only assumed for older versions.
 cpu_cv: {value: 1.5, origin: assumed, source: &newer as on a live 5.0.9 node}
+flush_cpu_per_byte: {value: 4ns/B, origin: assumed, source: *newer}
 read_cpu_per_byte: {value: 1.3ns/B, origin: assumed, source: *newer}
 read_cpu_per_row: {value: 1.45us, origin: assumed, source: *newer}
 read_cpu_per_tombstone: {value: 0.84us, origin: assumed, source: *newer}

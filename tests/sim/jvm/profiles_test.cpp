@@ -16,15 +16,15 @@ PrintedRun run_with_costs(const std::string& costs, const std::string& version =
 TEST(CostProfiles, TheDefaultDependsOnTheVersion) {
   const PrintedRun newer = run_with_costs("default");
   const PrintedRun older = run_with_costs("default", "3.11");
-  EXPECT_TRUE(uses_cost(newer, "handover_cpu"));
-  EXPECT_FALSE(uses_cost(older, "handover_cpu"));
+  EXPECT_TRUE(uses_cost(newer, "spin_cores"));
+  EXPECT_FALSE(uses_cost(older, "spin_cores"));
   EXPECT_TRUE(uses_cost(older, "gc_cpu"));
 }
 
 TEST(CostProfiles, OneThatWasFittedWithoutTheJvmGetsNoneOfIt) {
   const std::string stored = source_folder() / "tests/release/650fc5f/costs/azure.yaml";
   const PrintedRun run = run_with_costs(stored);
-  for (const char* cost : {"gc_cpu", "cpu_cv", "handover_cpu", "spin_cores"}) {
+  for (const char* cost : {"gc_cpu", "cpu_cv", "handover_cpu", "wait_cpu", "spin_cores"}) {
     EXPECT_FALSE(uses_cost(run, cost)) << cost;
   }
   EXPECT_FALSE(run.summary["cassandra"]["nodes"][0].contains("gc"));

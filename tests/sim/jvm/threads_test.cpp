@@ -84,21 +84,51 @@ TEST(Handover, InTheDriverIsSharedByTheRequestsInFlight) {
   EXPECT_THAT(cores_used("76ms"), within(0.02, 100 * 0.004 / 4));
 }
 
-TEST(Handover, CostsALoneRequestTimeAndAFullNodeNothing) {
-  const auto with = [](const std::string& in_flight) {
-    return run_node({"cassandra.costs={coordinator_cpu: 1ms, mutation_cpu: 1ms, handover_cpu: 3ms}",
-                     "platform.groups.ring.cores=1", "warmup=2s", "duration=12s",
-                     "streams.rows={rate: max, in_flight: " + in_flight + "}"});
+TEST(Handover, IsSharedByTheJobsThatWaitForEachCore) {
+  const auto with = [](int cores, int in_flight) {
+    return run_node({"cassandra.costs={coordinator_cpu: 2ms, handover_cpu: 6ms}", "warmup=2s",
+                     fmt::format("platform.groups.ring.cores={}", cores), "duration=12s",
+                     "cassandra.concurrent_writes=35",
+                     fmt::format("streams.rows={{rate: max, in_flight: {}}}", in_flight)});
   };
-  const PrintedRun alone = with("1");
-  EXPECT_THAT(figure(alone, "/throughput_per_s"), within(0.01, 125));
-  EXPECT_THAT(cpu_share(alone, "ring-0", "utilization"), within(0.02, 0.25));
-  EXPECT_THAT(cpu_share(alone, "ring-0", "overhead"), within(0.02, 0.75));
+  // A full node would pay a sixth of the hand-over, so only the rest is overhead.
+  const PrintedRun alone = with(1, 1);
+  EXPECT_THAT(figure(alone, "/throughput_per_s"), within(0.01, 1 / 8e-3));
+  EXPECT_THAT(cpu_share(alone, "ring-0", "utilization"), within(0.02, 3.0 / 8));
+  EXPECT_THAT(cpu_share(alone, "ring-0", "overhead"), within(0.02, 5.0 / 8));
   EXPECT_EQ(alone.summary["bottleneck"]["kind"], "window");
 
-  const PrintedRun full = with("256");
-  EXPECT_THAT(figure(full, "/throughput_per_s"), within(0.05, 500));
+  const PrintedRun full = with(1, 36);
+  EXPECT_THAT(figure(full, "/throughput_per_s"), within(0.02, 1 / 3e-3));
   EXPECT_EQ(full.summary["bottleneck"]["resource"], "ring-0/cpu");
+  // Each request finds 32 others on four cores, so it pays a third.
+  EXPECT_THAT(figure(with(4, 33), "/throughput_per_s"), within(0.02, 4 / 4e-3));
+}
+
+TEST(Waiting, CostsACoordinatorOnlyIfItNeedsAnotherNodesAnswer) {
+  const auto cores_used = [](const std::string& operation, const std::string& consistency) {
+    const PrintedRun run = run_node(
+        {"cassandra.costs={wait_cpu: 2ms}", "platform.groups.ring={count: 2, cores: 1}",
+         "cassandra={replication_factor: 2, dynamic_snitch: false, consistency: " + consistency +
+             "}",
+         "streams.rows.operation=" + operation});
+    return cpu_share(run, "ring-0", "utilization") + cpu_share(run, "ring-1", "utilization");
+  };
+  for (const char* operation : {"write", "read"}) {
+    EXPECT_EQ(cores_used(operation, "ONE"), 0) << operation;
+    EXPECT_THAT(cores_used(operation, "ALL"), within(0.02, 100 * 0.002)) << operation;
+  }
+}
+
+TEST(Waiting, CostsAClientsThreadOnceForItsShareOfTheWindow) {
+  const auto cores_used = [](const std::string& threads) {
+    return cpu_share(
+        run_node({"cassandra.costs={client_wait_cpu: 4ms}", "platform.groups.clients.cores=1",
+                  "streams.rows={in_flight: 8, threads: " + threads + "}"}),
+        "clients-0", "utilization");
+  };
+  EXPECT_THAT(cores_used("8"), within(0.02, 100 * 0.004));
+  EXPECT_THAT(cores_used("1"), within(0.02, 100 * 0.004 / 8));
 }
 
 TEST(Spinning, LastsItsTimeAfterEachRequest) {

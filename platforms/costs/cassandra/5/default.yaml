@@ -1,18 +1,27 @@
-# Cassandra 4 and 5, from a live 5.0.9 node with Java driver 4.19 on one core of a virtual AMD EPYC.
+# Cassandra 4 and 5, with Java driver 4. scripts/fit-corpus writes the first block: see docs/validation.md.
 version: 1
 extends: ../default.yaml
-client_cpu: {value: 11us, origin: measured, source: "driver 4.19 at full speed, less its hand-overs"}
-client_handover_cpu: {value: 46us, origin: fitted, source: "the CPU time of the lab's client with 1, 16 and 256 writes in flight"}
-client_delay: {value: 77us, origin: fitted, source: &single "a live 5.0.9 node with one write in flight"}
-coordinator_cpu: {value: 13us, origin: fitted, source: &full "a share of a live 5.0.9 node's CPU time at full speed, for 100 B and 1 kB"}
-mutation_cpu: {value: 10us, origin: fitted, source: *full}
-mutation_cpu_per_byte: {value: 19ns/B, origin: fitted, source: *full}
-read_cpu: {value: 97us, origin: fitted, source: "a live 5.0.9 node's 160 us for a read, less the other costs of one"}
+client_cpu: {value: 5.17us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
+client_handover_cpu: {value: 31us, origin: fitted, source: *clusters}
+client_wait_cpu: {value: 31us, origin: fitted, source: *clusters}
+client_delay: {value: 39us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 7.96us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 0.877ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 6.24us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 0.877ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 52.7us, origin: fitted, source: *clusters}
+wait_cpu: {value: 172us, origin: fitted, source: *clusters}
+mutation_cpu: {value: 3.78us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 1.75ns/B, origin: fitted, source: *clusters}
+partition_cpu: {value: 3.78us, origin: fitted, source: *clusters}
+read_cpu: {value: 11.9us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 11.9us, origin: fitted, source: *clusters}
+
+# From a live 5.0.9 node on one core of a virtual AMD EPYC.
 read_cpu_per_byte: {value: 1.3ns/B, origin: measured, source: &scans "a live 5.0.9 node, as replica and coordinator, on 1,000 rows of 100 B and 1 kB"}
 read_cpu_per_row: {value: 1.45us, origin: measured, source: *scans}
 read_cpu_per_tombstone: {value: 0.84us, origin: measured, source: "a live 5.0.9 node, as replica and coordinator, on 10,000 tombstones"}
-cpu_cv: {value: 1.5, origin: fitted, source: *single}
-handover_cpu: {value: 100us, origin: fitted, source: *single}
+cpu_cv: {value: 1.5, origin: fitted, source: "a live 5.0.9 node with one write in flight"}
 spin_cores: {value: 0.3, origin: fitted, source: "a live 5.0.9 node's CPU time at 500 and 900 writes a second"}
 spin_time: {value: 10ms, origin: documented, source: stopCheckInterval in SEPWorker}
 write_allocation: {value: 7.1kB, origin: measured, source: &allocated "a live 5.0.9 node's TotalThreadAllocatedBytes"}
