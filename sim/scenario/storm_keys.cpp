@@ -70,9 +70,11 @@ void declare_storm_costs(Keys& keys, StormCosts& costs) {
   keys.optional("bolt_park_period", costs.bolt_park_period,
                 "The time between those looks, for a bolt that has just had work.");
   keys.optional("bolt_park_time", costs.bolt_park_time, "For how long it looks that often.");
-  keys.optional("bolt_sleep", costs.bolt_sleep, "The time between its looks from then on.");
+  keys.optional("bolt_sleep", costs.bolt_sleep,
+                "The time between its looks from then on. In 1.x, between the flushes of an "
+                "executor's two queues.");
   keys.optional("transfer_sleep", costs.transfer_sleep,
-                "The time between the looks of a worker's transfer thread.");
+                "The time between the looks of a worker's transfer thread, from version 1.0.");
   keys.optional("tuple_allocation", costs.tuple_allocation,
                 "Allocated each time a tuple or an ack is queued, beside the payload.");
   declare_gc_costs(keys, costs.gc);
@@ -248,7 +250,7 @@ void declare_storm(Keys& keys, StormSpec& storm) {
   keys.required("hosts", storm.hosts, "Where the workers run.", host_list);
   keys.optional(
       "costs", storm.costs, "What Storm itself costs.",
-      cost_profile("storm", declare_storm_costs, storm.version == StormVersion::v2 ? "2" : ""));
+      cost_profile("storm", declare_storm_costs, std::to_string(static_cast<int>(storm.version))));
   keys.optional("workers", storm.workers, "Worker processes.")
       .between(1, most_tasks)
       .by_default("one a host");

@@ -42,6 +42,7 @@ class OwnedQueue {
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] std::size_t size() const { return list_.size(); }
   [[nodiscard]] Item& front() const { return list_.front(); }
+  [[nodiscard]] Item& back() const { return list_.back(); }
   [[nodiscard]] auto begin() const { return list_.begin(); }
   [[nodiscard]] auto end() const { return list_.end(); }
 

@@ -14,7 +14,8 @@ constexpr std::size_t send_queue_size = 1024;
 
 SendThread::SendThread(Worker& worker, const ResourceId& executor)
     : worker_(worker),
-      thread_(worker, executor.with_part("send", ResourceKind::thread, executor.key)) {}
+      thread_(worker, executor.with_part("send", ResourceKind::thread, executor.key),
+              Thread::Role::send) {}
 
 WaitList* SendThread::obstacle() {
   return backlog() >= send_queue_size ? &executor_ : nullptr;
@@ -23,7 +24,7 @@ WaitList* SendThread::obstacle() {
 void SendThread::send(OwnedParcel parcel) {
   worker_.hold(*parcel);
   queue_.push_back(std::move(parcel));
-  take_batch();
+  thread_.notify([this] { take_batch(); });
 }
 
 void SendThread::stop() {

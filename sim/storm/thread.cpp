@@ -8,9 +8,9 @@ namespace spillway::storm {
 namespace {
 
 /// WaitStrategyProgressive as defaults.yaml sets it for spouts and bolts, and WorkerTransfer's
-/// loop.
+/// loop. In 1.x, DisruptorQueue's Flusher.
 jvm::Poller::Habit habit_of(Thread::Role role, const Cluster& cluster) {
-  if (!cluster.is_v2() || role == Thread::Role::other) return {};
+  if (cluster.spec().version == StormVersion::v0_10 || role == Thread::Role::other) return {};
   const StormCosts& costs = cluster.costs();
   const auto pace = [&](Seconds sleep) { return jvm::Poller::Pace::of(sleep, costs.poll_cpu); };
   if (role == Thread::Role::spout) return {.lazy = pace(costs.spout_sleep)};
@@ -26,6 +26,7 @@ Thread::Thread(Worker& worker, const ResourceId& id, Role role)
       clock_(worker.cluster().clock()),
       meter_(worker.cluster().meter(id)),
       role_(role),
+      preempts_(!worker.cluster().is_v2()),
       poller_(worker.cluster().engine(), habit_of(role, worker.cluster())),
       next_poll_(clock_),
       wakeup_(worker.cluster().costs().wakeup_cpu) {
@@ -68,12 +69,13 @@ void Thread::begin(Callback&& then) {
   awake_ = true;
   poller_.stop();
   owed_ += wakeup_;
+  if (preempts_) worker_.count_wakeup();
   meter_.set_in_use(1);
 }
 
 void Thread::start(Seconds work) {
   Host& host = worker_.host();
-  const bool has_core = std::exchange(on_core_, false);
+  const bool has_core = std::exchange(on_core_, false) && wakeups_seen_ == worker_.wakeups();
   if (collector_.paused()) {
     collector_.after_pause(life_.guard([this, work] { start(work); }));
   } else if (has_core) {
@@ -90,6 +92,7 @@ void Thread::finish(bool on_core) {
   if (collector_.paused()) return collector_.after_pause(life_.guard([this] { finish(false); }));
   if (--unfinished_ > 0) return;
   on_core_ = on_core;
+  wakeups_seen_ = worker_.wakeups();
   const Callback then = std::move(then_);
   then();
   on_core_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
@@ -12,11 +13,13 @@ namespace spillway::storm {
 class Worker;
 
 /// A thread of a worker's JVM. It does one thing at a time, and always calls back later. If it is
-/// given more to do while it calls back, it stays awake and keeps its core.
+/// given more to do while it calls back, it stays awake. It also keeps its core, unless it has just
+/// woken a thread that was blocked on a queue: Linux lets the one that has run less go first.
 class Thread {
  public:
-  /// In version 2 the first three poll while they are idle, each in its own way. Others block.
-  enum class Role { spout, bolt, transfer, other };
+  /// In version 2 all but `other` poll while they are idle, each in its own way. In 1.x a timer
+  /// flushes their queues, which has the same effect. In 0.10 all of them block.
+  enum class Role { spout, bolt, send, transfer, other };
 
   Thread(Worker& worker, const ResourceId& id, Role role = Role::other);
 
@@ -53,12 +56,14 @@ class Thread {
   Clock& clock_;
   Meter& meter_;
   Role role_;
+  bool preempts_;  ///< The thread that wakes it.
   jvm::Poller poller_;
   Timer next_poll_;
   Seconds wakeup_;
   Callback then_;
   Seconds owed_;
   int unfinished_ = 0;
+  std::uint64_t wakeups_seen_ = 0;  ///< Its worker's, as it began to call back.
   bool awake_ = false;
   bool on_core_ = false;  ///< It is calling back, and has not yet given up its core.
   Lifetime life_;

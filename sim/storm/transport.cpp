@@ -13,6 +13,8 @@ constexpr std::size_t transfer_queue_size = 1000;
 constexpr Bytes netty_batch = kibibytes(256);
 constexpr Bytes netty_high_watermark = mebibytes(16);
 constexpr Bytes netty_low_watermark = mebibytes(8);
+// Netty 3's own default, which Storm leaves alone.
+constexpr Bytes netty_3_high_watermark = kibibytes(64);
 // Linux's largest socket send buffer, from net.ipv4.tcp_wmem.
 constexpr Bytes socket_buffer = mebibytes(4);
 // Linux's TCP_RTO_MIN and TCP_RTO_MAX. The wait doubles from one retransmission to the next.
@@ -30,7 +32,9 @@ Transport::Transport(Worker& worker)
     : worker_(worker),
       calendar_(worker.cluster().engine().calendar()),
       writer_(worker, thread_in(worker, "transfer"), Thread::Role::transfer),
-      reader_(worker, thread_in(worker, "receive")) {}
+      reader_(worker, thread_in(worker, "receive")) {
+  if (!worker.cluster().is_v2()) netty_.emplace(worker, thread_in(worker, "netty"));
+}
 
 void Transport::send(OwnedParcel parcel) {
   ++backlog_;
@@ -41,6 +45,7 @@ void Transport::send(OwnedParcel parcel) {
 
 void Transport::stop() {
   writer_.stop();
+  if (netty_) netty_->stop();
   reader_.stop();
   writing_.clear();
   arrived_.clear();
@@ -157,8 +162,9 @@ void Transport::reset(std::unique_ptr<Connection>& connection) {
   if (!connection) return;
   const std::unique_ptr<Connection> lost = std::move(connection);
   std::erase(writing_, lost.get());
+  to_write_.remove(lost.get());
   if (lost->filling) lost->unsent.push_back(std::move(lost->filling));
-  for (const OwnedQueue<Frame>* frames : {&lost->sent, &lost->unsent}) {
+  for (const OwnedQueue<Frame>* frames : {&lost->sent, &lost->unsent, &lost->unwritten}) {
     for (Frame& frame : *frames) {
       forget(frame);
       abandon_all(frame.parcels);
@@ -195,21 +201,60 @@ void Transport::pack() {
   }
 
   Seconds cost;
-  for (const Connection* connection : writing_) cost += socket_cost(*connection->filling);
+  if (!netty_) {
+    for (const Connection* connection : writing_) cost += socket_cost(*connection->filling);
+  }
   if (!writing_.empty()) writer_.run(cost, [this] { write(); });
   senders_.release_while([this] { return !full(); });
 }
 
 void Transport::write() {
   for (Connection* connection : writing_) {
-    connection->buffered += connection->filling->size;
-    if (connection->buffered > netty_high_watermark) connection->writable = false;
-    connection->parcels_unsent += connection->filling->parcels.size();
-    connection->unsent.push_back(std::move(connection->filling));
-    transmit(*connection);
+    OwnedFrame frame = std::move(connection->filling);
+    netty_ ? queue_for_netty(*connection, std::move(frame))
+           : put_in_socket(*connection, std::move(frame));
   }
   writing_.clear();
+  write_next();
   pack();
+}
+
+/// Client.send lets a batch grow only while the channel is not writable.
+void Transport::queue_for_netty(Connection& connection, OwnedFrame frame) {
+  const bool joins_last = connection.unwritten_size >= netty_3_high_watermark &&
+                          connection.unwritten.size() > 1 &&
+                          connection.unwritten.back().size < netty_batch;
+  connection.unwritten_size += frame->size;
+  if (joins_last) {
+    Frame& last = connection.unwritten.back();
+    last.size += frame->size;
+    while (!frame->parcels.empty()) last.parcels.push_back(frame->parcels.pop_front());
+  } else {
+    connection.unwritten.push_back(std::move(frame));
+    to_write_.push_back(&connection);
+  }
+}
+
+/// Netty 3 makes a system call for each frame, however many wait. The more peers there are, the
+/// fewer tuples share a frame, so this thread is what stops a large topology from scaling.
+void Transport::write_next() {
+  if (to_write_.empty() || netty_->busy()) return;
+  netty_->run(socket_cost(to_write_.front()->unwritten.front()), [this] {
+    if (to_write_.empty()) return;  // Its connection was reset meanwhile.
+    Connection& connection = *to_write_.front();
+    to_write_.pop_front();
+    connection.unwritten_size -= connection.unwritten.front().size;
+    put_in_socket(connection, connection.unwritten.pop_front());
+    write_next();
+  });
+}
+
+void Transport::put_in_socket(Connection& connection, OwnedFrame frame) {
+  connection.buffered += frame->size;
+  if (connection.buffered > netty_high_watermark) connection.writable = false;
+  connection.parcels_unsent += frame->parcels.size();
+  connection.unsent.push_back(std::move(frame));
+  transmit(connection);
 }
 
 void Transport::transmit(Connection& connection) {
@@ -222,8 +267,9 @@ void Transport::transmit(Connection& connection) {
     connection.on_wire += frame.size;
     connection.parcels_unsent -= frame.parcels.size();
     if (connection.unanswering != nullptr) continue;
-    const Arrival arrival{&connection, connection.life.token(),
-                          socket_cost(frame) + frame.cost_to_deserialize};
+    const Arrival arrival{
+        &connection, connection.life.token(),
+        cluster.costs().network_cpu_per_byte * frame.size + frame.cost_to_deserialize};
     cluster.engine().send(worker_.host(), connection.peer.host(), frame.size,
                           connection.life.guard([arrival] {
                             Transport& receiver = arrival.connection->peer.transport();
@@ -237,7 +283,14 @@ void Transport::read() {
   if (reader_.busy() || !reading_.empty() || arrived_.empty()) return;
   std::swap(reading_, arrived_);
   Seconds cost;
-  for (const Arrival& arrival : reading_) cost += arrival.cost;
+  ++rounds_of_reads_;
+  for (const Arrival& arrival : reading_) {
+    if (!arrival.life.alive()) continue;
+    cost += arrival.cost;
+    // One call reads all that a socket holds.
+    if (std::exchange(arrival.connection->last_read, rounds_of_reads_) != rounds_of_reads_)
+      cost += worker_.cluster().costs().network_cpu;
+  }
   reader_.run(cost, [this] { dispatch(); });
 }
 
@@ -261,7 +314,8 @@ Transport::OwnedFrame Transport::hand_over(Connection& connection) {
   if (connection.buffered < netty_low_watermark) connection.writable = true;
   forget(*frame);
   transmit(connection);
-  if (connection.sent.empty() && !connection.filling && connection.unanswering == nullptr)
+  if (connection.sent.empty() && connection.unwritten.empty() && !connection.filling &&
+      connection.unanswering == nullptr)
     connections_[connection.peer.index()].reset();
   pack();
   return frame;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <list>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "spillway/sim/storm/inbox.hpp"
@@ -10,7 +12,9 @@
 namespace spillway::storm {
 
 /// A worker's traffic with other workers: the transfer queue, the thread that packs it into socket
-/// writes, a Netty connection to each peer, and the thread that reads.
+/// writes, a Netty connection to each peer, and the thread that reads. Before version 2, Netty's
+/// thread makes the writes. Since then the transfer thread's sleeps fill them, and it stands for
+/// both.
 class Transport {
  public:
   explicit Transport(Worker& worker);
@@ -55,12 +59,15 @@ class Transport {
     Timer retransmission;
     const Host* unanswering = nullptr;  ///< Where it leads, if it is half-open.
     OwnedFrame filling;
+    OwnedQueue<Frame> unwritten;  ///< Before version 2, they wait for Netty's thread.
+    Bytes unwritten_size;
     OwnedQueue<Frame> unsent;
     OwnedQueue<Frame> sent;
-    Bytes buffered;  ///< In both of those.
+    Bytes buffered;  ///< In those two.
     Bytes on_wire;
     std::size_t parcels_unsent = 0;
-    bool writable = true;  ///< False from Netty's high watermark until its low one.
+    bool writable = true;         ///< False from Netty's high watermark until its low one.
+    std::uint64_t last_read = 0;  ///< The peer's last round of reads that had one of its frames.
     Lifetime life;
   };
 
@@ -68,7 +75,7 @@ class Transport {
   struct Arrival {
     Connection* connection;
     LifeToken life;  ///< The connection's, which a reset destroys.
-    Seconds cost;
+    Seconds cost;    ///< Beside that of the system call.
   };
 
   [[nodiscard]] bool full() const;
@@ -85,6 +92,9 @@ class Transport {
 
   void pack();
   void write();
+  void queue_for_netty(Connection& connection, OwnedFrame frame);
+  void write_next();
+  void put_in_socket(Connection& connection, OwnedFrame frame);
   void transmit(Connection& connection);
   void read();
   void dispatch();
@@ -99,9 +109,12 @@ class Transport {
   Thread writer_;
   const Connection* stalled_on_ = nullptr;  ///< A half-open one, for which the writer waits.
   std::vector<Connection*> writing_;
+  std::optional<Thread> netty_;                                  ///< Only before version 2.
+  std::list<Connection*, PoolAllocator<Connection*>> to_write_;  ///< Once for each frame.
   Thread reader_;
   std::vector<Arrival> arrived_;
   std::vector<Arrival> reading_;
+  std::uint64_t rounds_of_reads_ = 0;
 };
 
 }  // namespace spillway::storm

@@ -35,6 +35,10 @@ class Worker {
   /// Passes a parcel from one of its executors to the transport, or straight to the receiver.
   void forward(OwnedParcel parcel);
 
+  /// Of its threads that were blocked.
+  void count_wakeup() { ++wakeups_; }
+  [[nodiscard]] std::uint64_t wakeups() const { return wakeups_; }
+
   [[nodiscard]] bool up() const { return up_; }
   void start();
   /// Destroys every tuple that it holds, or that is on its way to it from a peer that hears of
@@ -82,6 +86,7 @@ class Worker {
   std::vector<codec::Lookup> codecs_;
   Bytes heap_;
   std::int64_t tuples_held_ = 0;
+  std::uint64_t wakeups_ = 0;
   bool up_ = true;
   Timer out_of_memory_;
 };

@@ -100,7 +100,8 @@ def predict(case: Case, costs: Costs) -> Measures:
         summary = case.run(costs)
         times = {f"{p}_ms": 1000 * (summary["latency_s"][p] or math.inf) for p in ("p50", "p99")}
         kept.parent.mkdir(exist_ok=True)
-        kept.write_text(json.dumps(times | {"throughput_per_s": summary["throughput_per_s"]}))
+        counted = summary[case.row.get("counted") or "throughput_per_s"]
+        kept.write_text(json.dumps(times | {"throughput_per_s": counted}))
     return dict(json.loads(kept.read_text()))
 
 

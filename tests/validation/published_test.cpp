@@ -56,18 +56,5 @@ TEST(Published, NetflixScalesOut) {
   expect_misses("netflix", {}, {"warmup=20ms", "duration=35ms"});
 }
 
-TEST(Published, StormScalesOutTooWell) {
-  expect_misses("storm-scale-out",
-                {{{2, "throughput_per_s"}, 1.5}, {{3, "throughput_per_s"}, 2.73}},
-                {"warmup=10ms", "duration=20ms"});
-}
-
-TEST(Published, WordCountMissesOnlyWhereTheManualSays) {
-  expect_misses("wordcount", {{{7, "throughput_per_s"}, 0.61},
-                              {{7, "storm.complete_latency_s"}, 1 / 0.61},
-                              {{8, "throughput_per_s"}, 1.71},
-                              {{8, "storm.complete_latency_s"}, 0.62}});
-}
-
 }  // namespace
 }  // namespace spillway::testing

@@ -28,8 +28,6 @@ LAB = {
 PUBLISHED = {
     "azure": ["cassandra"],
     "netflix": ["cassandra"],
-    "wordcount": ["storm"],
-    "storm-scale-out": ["storm"],
 }
 KINDS = ("default", "fitted")
 

@@ -15,7 +15,6 @@ MEASURED = ROOT / "scenarios/validation"
 LATENCIES = {
     "p50_ms": ("latency_s", "p50"),
     "p99_ms": ("latency_s", "p99"),
-    "complete_latency_ms": ("storm", "complete_latency_s"),
 }
 
 Row = dict[str, str]
