@@ -100,11 +100,10 @@ std::vector<std::string> changes_in_words(const Level& level) {
   std::vector<std::string> lines;
   if (!level.best) return lines;
   for (const auto& [key, from, to] : level.best->free_changes)
-    lines.push_back(fmt::format("At no cost, change {} from {} to {}.",
-                                lower_case(key_in_words(key)), from, to));
+    lines.push_back(fmt::format("At no cost, change {} from {} to {}.", setting_in_words(key), from, to));
   for (const auto& [key, value] : level.best->settings) {
     if (!key.starts_with("platform."))
-      lines.push_back("Set " + choice_in_words({{{key, value}}}) + ".");
+      lines.push_back(fmt::format("Set {} to {}.", setting_in_words(key), value_in_words(value)));
   }
   return lines;
 }
@@ -131,7 +130,7 @@ Section cheaper_option(const Level& level, const PlanResult& plan) {
     lines.items.push_back(fmt::format(
         "Most of that risk lies in the estimate of {}. The sensitivity command says how "
         "to measure it.",
-        lower_case(key_in_words(*cheapest.separating_input))));
+        setting_in_words(*cheapest.separating_input)));
   }
   return {plan.chooses() ? "The cheaper option" : "The bolder answer", {lines}};
 }

@@ -22,11 +22,14 @@ bool is_valid(const Rejection& one) {
   return !std::isnan(one.cost_per_hour);
 }
 
-/// A whole section's value is in flow style, as in "{cores: 4, price: 1/h}".
-std::string value_in_words(const Tree& value) {
-  std::string text = plain_text(value);
-  std::erase_if(text, [](char letter) { return letter == '{' || letter == '}'; });
-  return text;
+bool counts_hosts(const std::string& key) {
+  return key.starts_with("platform.groups.") && key.ends_with(".count");
+}
+
+std::string heading_of(const std::string& key) {
+  if (key.starts_with("platform.")) return key_in_words(key);
+  const std::string words = setting_in_words(key);
+  return title_of(words.starts_with("the ") ? words.substr(4) : words);
 }
 
 /// As in "6, lz4".
@@ -34,8 +37,12 @@ std::string short_label(const SettingValues& settings) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : settings) {
     const std::string text = value_in_words(value);
-    parts.push_back(value.is_number() ? text + " " + lower_case(key_in_words(key))
-                                      : text.substr(0, text.find(',')));
+    if (counts_hosts(key)) {
+      parts.push_back(text + " " + lower_case(key_in_words(key)));
+    } else {
+      const std::string last_word = lower_case(title_of(key.substr(key.rfind('.') + 1)));
+      parts.push_back(value.is_number() ? last_word + " " + text : text.substr(0, text.find(',')));
+    }
   }
   return joined(parts, ", ");
 }
@@ -151,7 +158,7 @@ Listing candidates(std::string title, const std::vector<Kind>& all, std::string 
                    const PlanResult& plan) {
   Listing listing{.title = std::move(title), .columns = {"A month"}, .in_terminal = true};
   if (all.empty()) return listing;
-  for (const auto& [key, value] : all[0].settings) listing.columns.push_back(key_in_words(key));
+  for (const auto& [key, value] : all[0].settings) listing.columns.push_back(heading_of(key));
   listing.columns.insert(listing.columns.end(), {"p99", std::move(last_column)});
   for (const Kind& one : all) {
     std::vector<Cell>& row = listing.rows.emplace_back(1, monthly(one.cost_per_hour, plan));
@@ -257,10 +264,42 @@ std::string monthly(double per_hour, const PlanResult& plan) {
   return money(per_hour * hours_a_month, plan);
 }
 
+std::string value_in_words(const Tree& value) {
+  std::string text = plain_text(value);
+  std::erase_if(text, [](char letter) { return letter == '{' || letter == '}'; });
+  return text;
+}
+
+std::string setting_in_words(const std::string& key) {
+  constexpr std::array owners{std::pair("storm.bolts.", "bolt {}"),
+                              std::pair("storm.spouts.", "spout {}"),
+                              std::pair("streams.", "stream {}"),
+                              std::pair("cassandra.tables.", "table {}"),
+                              std::pair("platform.groups.", "the {} hosts")};
+  const auto words_after = [&](std::size_t dot) {
+    std::string words = key.substr(dot + 1);
+    std::ranges::replace_if(words, [](char letter) { return letter == '.' || letter == '_'; }, ' ');
+    return words;
+  };
+  for (const auto& [section, owner] : owners) {
+    if (!key.starts_with(section)) continue;
+    const std::size_t from = std::string_view(section).size();
+    const std::size_t dot = key.find('.', from);
+    const std::string name = fmt::format(fmt::runtime(owner), key.substr(from, dot - from));
+    return dot == std::string::npos ? name : "the " + words_after(dot) + " of " + name;
+  }
+  const std::size_t dot = key.find('.');
+  if (key.starts_with("storm.") || key.starts_with("cassandra."))
+    return title_of(key.substr(0, dot)) + "'s " + words_after(dot);
+  return "the " + lower_case(key_in_words(key));
+}
+
 std::string choice_in_words(const plan::Choice& choice) {
   std::vector<std::string> parts;
-  for (const auto& [key, value] : choice.settings)
-    parts.push_back(lower_case(key_in_words(key)) + " " + value_in_words(value));
+  for (const auto& [key, value] : choice.settings) {
+    parts.push_back(counts_hosts(key) ? value_in_words(value) + " " + lower_case(key_in_words(key))
+                                      : setting_in_words(key) + " set to " + value_in_words(value));
+  }
   return joined(parts, ", ");
 }
 

@@ -13,7 +13,11 @@ namespace spillway::report {
 /// In the plan's currency, as in "$3,285".
 [[nodiscard]] std::string money(double sum, const plan::PlanResult& plan);
 [[nodiscard]] std::string monthly(double per_hour, const plan::PlanResult& plan);
-/// As in "ring hosts 6, ring type i4i.xlarge".
+/// As in "the parallelism of bolt parse" or "Cassandra's heap".
+[[nodiscard]] std::string setting_in_words(const std::string& key);
+/// A whole section's value is in flow style, without its braces.
+[[nodiscard]] std::string value_in_words(const Tree& value);
+/// As in "6 ring hosts, Storm's codec set to lz4".
 [[nodiscard]] std::string choice_in_words(const plan::Choice& choice);
 /// As in "in month 9".
 [[nodiscard]] std::string when_reached(double month);

@@ -130,7 +130,7 @@ TEST(Confidence, BuysForTheNinetiethPercentileOfOneInput) {
   EXPECT_LE(plan.provenance.runs, 10 * plain.provenance.runs);
   EXPECT_THAT(
       as_text(report::plan_page(from_json<PlanResult>(to_json(plan)))),
-      AllOf(HasSubstr("with 90% confidence"), HasSubstr("lies in the estimate of parse cost")));
+      AllOf(HasSubstr("with 90% confidence"), HasSubstr("lies in the estimate of the cost of bolt parse")));
 }
 
 TEST(Confidence, HoldsInFreshDrawsWhereTwoBoltsAndTheLoadAreUncertain) {

@@ -30,6 +30,16 @@ TEST(PlanPage, NamesTheWinnerOrWhatStopsEveryCandidate) {
   EXPECT_EQ(to_tree(plan).at_path("best.cost_per_month")->number, 3285);
 }
 
+TEST(PlanPage, SaysWhoseSettingItChanges) {
+  Winner best;
+  best.settings = {{"storm.bolts.a.parallelism", typed_value("4")}};
+  best.free_changes = {{"cassandra.compaction_throughput", "64MiB/s", "128MiB/s"}};
+  EXPECT_THAT(report::plan_page({.levels = {{.best = best}}}).findings,
+              ::testing::ElementsAre(
+                  "At no cost, change Cassandra's compaction throughput from 64MiB/s to 128MiB/s.",
+                  "Set the parallelism of bolt a to 4."));
+}
+
 TEST(PlanPage, TakesTheColourOfItsWeakestPoint) {
   PlanResult plan{.levels = {{.best = Winner()}}};
   EXPECT_EQ(report::plan_page(plan).tone, report::Tone::good);
