@@ -27,12 +27,10 @@ class Answering {
   }
 
   Answer choose() {
-    // Only what is to be bought is worth fresh seeds.
-    const std::optional<Entrant> cheapest =
-        race_.find_winner(nullptr, draws_ == nullptr ? Stage::whole_load : Stage::catch_up);
+    const std::optional<Entrant> cheapest = race_.find_winner(nullptr, Stage::fresh_seeds);
     winner_ = cheapest;
     if (cheapest && draws_ != nullptr) {
-      winner_ = race_.find_winner(draws_, Stage::whole_load, race_.rank_of(cheapest->point));
+      winner_ = race_.find_winner(draws_, Stage::fresh_seeds, race_.rank_of(cheapest->point));
       const bool as_cheap =
           winner_ && race_.rank_of(winner_->point) <= race_.rank_of(cheapest->point);
       compare_with(as_cheap ? *winner_ : *cheapest, as_cheap);

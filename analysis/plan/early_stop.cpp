@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <deque>
 
 #include "spillway/analysis/plan/trial.hpp"
+#include "spillway/models/core/full.hpp"
 #include "spillway/models/core/trend.hpp"
+#include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
@@ -11,17 +14,33 @@ namespace {
 constexpr double least_messages_seen = 10'000;
 constexpr double share_above_p99 = 0.01;
 
+/// A run that is full, and has simulated so many messages and such a share of its time, will take
+/// millions: each pause's backlog drains too slowly. One with room needs a quarter (measured).
+constexpr double messages_to_settle = 400'000;
+constexpr double share_of_a_settled_run = 0.1;
+
+bool never_settles(double offered, Effort effort) {
+  return effort.busiest >= full_utilization && effort.exact_fraction > share_of_a_settled_run &&
+         offered * effort.exact_fraction > messages_to_settle;
+}
+
 }  // namespace
 
 GiveUp early_stop(const Scenario& scenario) {
+  // A run is not skipped after an event or under a controller, however much room it has.
+  const bool should_settle =
+      !outline_of(scenario).steered &&
+      std::ranges::none_of(scenario.events, [](const Event& it) { return it.at > Seconds(); });
   const Slo slo = loosest_limits(scenario.slo.value_or(Slo()), scenario);
   const double expected = TotalLoad(scenario).messages_by(scenario.duration);
   const double most_messages = expected + chance_margin(expected);
   const double may_lose = slo.loss.value_or(1) * loss_luck * most_messages;
   double offered_in_warmup = 0;
   std::deque<std::pair<Seconds, double>> offered_by(1);
-  return [=, warmup = scenario.warmup](Seconds now, const MessageCounts& messages) mutable {
+  return [=, warmup = scenario.warmup](Seconds now, const MessageCounts& messages,
+                                       Effort effort) mutable {
     const auto offered = static_cast<double>(messages.offered);
+    if (should_settle && never_settles(offered, effort)) return true;
     if (now <= warmup) offered_in_warmup = offered;
     const Seconds overdue_if_before = now - slo.p99.value_or(Seconds()) * p99_luck;
     offered_by.emplace_back(now, offered);

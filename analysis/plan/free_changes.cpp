@@ -1,11 +1,15 @@
 #include "spillway/analysis/plan/free_changes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "spillway/sim/run/subsystems.hpp"
 
 namespace spillway::plan {
 namespace {
+
+/// A change that leaves the disks over this share of what they held has not helped.
+constexpr double least_relief = 0.99;
 
 /// Threads also look full while they wait for cores that are.
 bool has_full_threads(const Scenario& scenario, const std::vector<std::string>& lost_hosts,
@@ -31,8 +35,7 @@ bool calls_for(const Question& question, const Entrant& failed, const Scenario& 
   if (std::ranges::any_of(run.findings, names_it)) return true;
 
   // The busiest stretch of a run that loses hosts is the outage, when every window is full.
-  const bool loses_hosts = failed.stage == Stage::crash || failed.stage == Stage::silence ||
-                           failed.stage == Stage::whole_load;
+  const bool loses_hosts = failed.stage == Stage::crash || failed.stage == Stage::silence;
   const ResourceUse busiest = loses_hosts ? run.bottleneck : question.busiest_in(run);
   if (lacks_space || busiest.utilization < suspect_utilization) return false;
   if (busiest.kind == ResourceKind::network) {
@@ -58,7 +61,9 @@ std::vector<FreeChange> FreeChanges::of(std::size_t point) const {
 }
 
 bool FreeChanges::learn_from(const Entrant& failed) {
-  if (!failed.last.ok()) return false;
+  const std::optional<double> share = failed.outcome.disk_share;
+  if (!failed.last.ok() || (share && *share > std::exchange(disk_share_, *share) * least_relief))
+    return false;
   const Scenario as_run = question_.scenario(failed.point, 1, failed.settings()).scenario;
   bool changed = false;
   for (const FreeSetting& setting :
@@ -72,9 +77,15 @@ bool FreeChanges::learn_from(const Entrant& failed) {
     }
     std::size_t& steps = steps_[setting.key];
     steps = std::max(steps, static_cast<std::size_t>(next - setting.steps.begin()) + 1);
+    if (share) for_disks_.push_back(setting.key);
     changed = true;
   }
   return changed;
+}
+
+void FreeChanges::end_candidate() {
+  for (const std::string& key : std::exchange(for_disks_, {})) steps_.erase(key);
+  disk_share_ = HUGE_VAL;
 }
 
 }  // namespace spillway::plan

@@ -127,12 +127,15 @@ Outcome outcome_by_verdict(const Finished<Summary>& finished, const Terms& terms
   if (!finished.ok())
     return {cannot_tell, "cannot tell, because its run failed: " + finished.cause};
   const Summary& run = finished.result;
-  // A plan stops only a run that has certainly missed.
+  // A plan stops only a run that has certainly missed, or is too near its capacity.
   const bool degraded = run.verdict == RunVerdict::degraded;
   if (run.partial || run.verdict == RunVerdict::not_held || (degraded && !terms.recovered_by)) {
     if (const Finding* harm = find_harm(run, {})) return missed_for(*harm);
     const Outcome by_slo = worse_of(outcome_by_slo(run), outcome_by_other_limits(run, Seconds()));
-    return {misses, by_slo.passes() ? "the load is not held" : by_slo.reason};
+    if (!by_slo.passes()) return {misses, by_slo.reason};
+    if (!run.partial) return {misses, "the load is not held"};
+    return {too_full, fmt::format("{} is {} busy, and its queues are slow to drain",
+                                  run.bottleneck.name, whole_percent(run.bottleneck.utilization))};
   }
   if (const Finding* harm = find_harm(run, terms); degraded && harm != nullptr)
     return missed_for(*harm, "it is not back to normal in time: ");
@@ -148,11 +151,10 @@ Outcome outcome_by_verdict(const Finished<Summary>& finished, const Terms& terms
   return {};
 }
 
-Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary>> runs,
-                            const Terms& terms) {
+Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary>> runs) {
   const Estimate estimate = estimate_of(runs, limit.figure);
   if (estimate.count < runs.size() && !limit.missed) return {};  // The source sent next to nothing.
-  if ((terms.pools_seeds ? estimate.mean : estimate.high()) <= limit.most) return {};
+  if (estimate.high() <= limit.most) return {};
   return {estimate.low() > limit.most ? Outcome::Kind::misses : Outcome::Kind::too_close,
           fmt::format("{} is {} on {} fresh seeds, against {}", limit.name,
                       with_margin_above_zero(estimate, limit.unit), runs.size(),
@@ -214,7 +216,7 @@ Outcome outcome_on_seeds(std::span<const Finished<Summary>> runs, const Terms& t
     return {
         outcome.kind, "on a fresh seed, " + outcome.reason, {}, outcome.disk_share, outcome.advice};
   for (const Limit& limit : limits_of(runs.front().result))
-    outcome = worse_of(outcome, outcome_by_interval(limit, runs, terms));
+    outcome = worse_of(outcome, outcome_by_interval(limit, runs));
   return outcome;
 }
 

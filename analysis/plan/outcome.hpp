@@ -14,7 +14,8 @@ namespace spillway::plan {
 
 /// What the judgement of its runs means for a candidate.
 struct Outcome {
-  enum class Kind { passes, too_close, cannot_tell, misses };
+  /// A run that is `too_full` was stopped undecided, because it could not be skipped.
+  enum class Kind { passes, too_close, cannot_tell, too_full, misses };
 
   Kind kind = Kind::passes;
   std::string reason;                      ///< Unless it passes.
@@ -41,9 +42,6 @@ struct Terms {
   /// The run's limit on loss is so many times the plan's, for loss that ends by this time.
   double loss_allowance = 1;
   Seconds loss_ends_by = Seconds::infinite();
-  /// The load was divided, so seeds differ far more than they would at the whole load. Together
-  /// they stand for one larger run, and their mean decides.
-  bool pools_seeds = false;
 };
 
 /// With the loosest limits on p99 and loss that any source has, which all together must then meet.

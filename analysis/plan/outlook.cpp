@@ -61,9 +61,8 @@ std::vector<std::size_t> Outlook::suspects_in(const Entrant& failed) const {
 }
 
 void Outlook::learn_from(const Entrant& entrant, const Draws* draws) {
-  if (entrant.catch_up > 1)
-    catch_up_ = std::min(catch_up_.value_or(entrant.catch_up), entrant.catch_up);
-  if (!entrant.outcome.misses()) return;
+  if (entrant.outage) catch_up_ = std::max(catch_up(), entrant.catch_up);
+  if (entrant.outcome.kind < Outcome::Kind::too_full) return;
   Failure failure{question_.candidates().sizes_of(entrant.point), suspects_in(entrant), 0,
                   draws != nullptr};
   std::string lacking = "anything";

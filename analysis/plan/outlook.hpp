@@ -18,8 +18,11 @@ class Outlook {
   Outlook(const Question& question, const Pilot& pilot, double load);
 
   void learn_from(const Entrant& entrant, const Draws* draws);
-  /// The least that any candidate has needed.
+  /// The most that any candidate has needed.
   [[nodiscard]] double catch_up() const { return catch_up_.value_or(1); }
+  [[nodiscard]] bool knows_catch_up() const {
+    return catch_up_ || question_.recovery() == Seconds();
+  }
 
   /// One figure for how full the candidate would be. Under 1 it may well pass.
   [[nodiscard]] double strain(std::size_t point, const Draws* draws) const;

@@ -113,11 +113,16 @@ std::vector<double> Race::shares_of(const Entrant& entrant) const {
   return pilots_.at(family_of(entrant.point)).expected(sizes, entrant.load);
 }
 
+bool Race::is_too_full(std::size_t point) const {
+  return records_.contains(point) && records_.at(point).outcome.kind == Outcome::Kind::too_full;
+}
+
 Entrant Race::enter(std::size_t point) const {
   Entrant entrant{.point = point,
                   .load = load_,
                   .changes = free_changes_.of(point),
-                  .catch_up = outlooks_.at(family_of(point)).catch_up()};
+                  .catch_up = outlooks_.at(family_of(point)).catch_up(),
+                  .patient = is_too_full(point)};
   if (draws_ != nullptr) entrant.draws = draws_->at(draws_->severity_for(shares_of(entrant)));
   return entrant;
 }
@@ -137,6 +142,7 @@ bool Race::run(Entrant& entrant, Stage last) {
     // Settings that are each valid may not be so together.
     entrant.outcome = {Outcome::Kind::misses, error.problems().front().cause};
   }
+  free_changes_.end_candidate();
   record(entrant);
   return entrant.passes();
 }
@@ -148,12 +154,10 @@ void Race::record(const Entrant& entrant) {
   record.stage = entrant.stage;
   if (!in_a_draw) {
     record.p99 = entrant.p99;
+  } else if (entrant.outcome.misses()) {
+    record.outcome.reason = falls_short(question_, entrant.outcome.reason);
   } else if (!entrant.passes()) {
-    record.outcome = {Outcome::Kind::misses,
-                      falls_short(question_, entrant.outcome.reason),
-                      {},
-                      entrant.outcome.disk_share,
-                      entrant.outcome.advice};
+    record.outcome.reason = "in a hard draw, " + entrant.outcome.reason;
   }
   trials_.announce(entrant.point, load_, (in_a_draw ? "in a hard draw, " : "") + news_of(entrant));
 }
@@ -170,17 +174,22 @@ void Race::begin_heat(const Draws* draws, double lowest_rank) {
 std::optional<Entrant> Race::find_winner(const Draws* draws, Stage last, double lowest_rank) {
   begin_heat(draws, lowest_rank);
   std::vector<Entrant> leaders;  // Each is cheaper than the one before.
-  Stage hardest = Stage::aged;
+  Stage hardest = Stage::catch_up;
   for (double reach = 0;;) {
     const bool had_leader = !leaders.empty();
     auto point = next_rival(had_leader ? ranks_[leaders.back().point] : HUGE_VAL, reach);
     if (!point && !had_leader) {
-      // No plan says that nothing passes before the most promising candidate has been run.
+      // No plan says that nothing passes before the most promising candidate has been run to
+      // the end.
       point = least_strained(HUGE_VAL, true);
-      if (standings_[point.value()] == Standing::settled) return std::nullopt;
+      if (standings_[point.value()] == Standing::settled && !is_too_full(*point))
+        return std::nullopt;
     }
     if (point) leaders.push_back(enter(*point));
-    const bool passes = run(leaders.back(), point ? hardest : last);
+    // The first crash shows what load every rival must catch up with.
+    const bool shows_outage = point && !outlooks_.at(family_of(*point)).knows_catch_up();
+    const Stage through = shows_outage ? std::max(hardest, Stage::crash) : hardest;
+    const bool passes = run(leaders.back(), point ? through : last);
     if (passes && !point) break;
     if (point && passes == had_leader) reach = std::max(2 * reach, first_reach);
     if (passes) continue;

@@ -102,7 +102,7 @@ Entrant candidate_to_study(Trials& trials, double load, StudyProblems& warnings)
   if (!trials.question().chooses()) return {};
   const Pilots pilots = fly_pilots(trials);
   Race race(trials, pilots, load);
-  if (const std::optional<Entrant> winner = race.find_winner(nullptr, Stage::catch_up))
+  if (const std::optional<Entrant> winner = race.find_winner(nullptr, Stage::silence))
     return *winner;
   warnings.add({{.cause = "no candidate passes, so the most expensive one was studied"}});
   return {race.field().back()};

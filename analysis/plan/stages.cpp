@@ -11,25 +11,21 @@
 #include "spillway/models/core/full.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/scenario/peak.hpp"
-#include "spillway/sim/scenario/settings.hpp"
 
 namespace spillway::plan {
 namespace {
 
-/// So many messages take a second or two. A run with fewer is not worth making smaller.
-constexpr double affordable_messages = 200'000;
 /// Enough to know the use of each of a hundred hosts to a twentieth.
 constexpr double sample_messages = 40'000;
 /// Nearer to capacity than this, a run cannot be skipped, and seldom passes.
 constexpr double too_busy = 0.95;
-/// A smaller limit on messages in flight would be full by chance, where the real one is not.
-constexpr double smallest_window = 8;
 /// An inconclusive run may grow so many times, or up to the square of it while it is affordable.
 constexpr double most_growth = 10;
 /// Fresh seeds skip nothing from a second before the peak, for this long.
 constexpr Seconds exact_at_the_peak = seconds(5);
 
-constexpr const char* catching_up = "catching up after the loss";
+/// Outages that differ by less than this share of a recovery are not worth another run.
+constexpr double catch_up_step = 0.02;
 
 std::string on_aged(const std::vector<AgedState>& states) {
   std::string words;
@@ -47,11 +43,10 @@ class Examination {
     if (stage == Stage::sample) sample();
     if (stage == Stage::steady) steady();
     if (stage == Stage::aged && !entrant_.aged.empty()) aged();
+    if (stage == Stage::catch_up && entrant_.catch_up > 1) catch_up();
     if (stage == Stage::crash && loses_hosts) lose_hosts(false);
     if (stage == Stage::silence && loses_hosts) lose_hosts(true);
-    if (stage == Stage::catch_up && entrant_.catch_up > 1) catch_up();
     if (stage == Stage::fresh_seeds && !entrant_.rough) fresh_seeds();
-    if (stage == Stage::whole_load && loses_hosts) lose_hosts_at_whole_load();
   }
 
  private:
@@ -62,6 +57,7 @@ class Examination {
     for (const Settings& draw : entrant_.draws) {
       Trial& trial = all.emplace_back(trials_.trial(entrant_.point, entrant_.load * multiple,
                                                     entrant_.settings() + draw + further, loss));
+      trial.stops_early = !entrant_.patient;
       const Seconds duration = trial.scenario.duration;
       const double growth = affordable_messages / TotalLoad(trial.scenario).messages_by(duration);
       const double least = entrant_.rough ? 1 : most_growth;
@@ -80,6 +76,21 @@ class Examination {
     return all;
   }
 
+  /// At the load that catches up. No limit on latency then holds, and the disks get no more in the
+  /// long run.
+  [[nodiscard]] std::vector<Trial> at_highest_load() const {
+    if (entrant_.catch_up == 1) return trials_at(1, Loss::long_ago);
+    std::vector<Trial> all = trials_at(entrant_.catch_up, Loss::long_ago,
+                                       {"slo.p99=null", "slo.lag=null", "slo.sources=null",
+                                        "slo.loss=" + exact_text(question_.slo().loss.value())});
+    for (Trial& trial : all) trial.terms.horizon = {};
+    return all;
+  }
+
+  [[nodiscard]] std::string at_highest_load_in_words() const {
+    return entrant_.catch_up > 1 ? "catching up after the loss" : on_aged(entrant_.aged);
+  }
+
   void conclude(Outcome outcome, const Finished<Summary>& run, const std::string& conditions) {
     if (outcome.kind <= entrant_.outcome.kind) return;
     if (!conditions.empty()) outcome.reason = conditions + ": " + outcome.reason;
@@ -87,20 +98,24 @@ class Examination {
     entrant_.last = run;
   }
 
-  /// A run that luck could have decided gets more seeds.
+  /// A run that luck could have decided gets more seeds. A costly one under a steady load does not:
+  /// `fresh_seeds` settles that for the winner alone.
   std::vector<Summary> run(const std::vector<Trial>& all, const std::string& conditions) {
     std::vector<Tried> tried = trials_.run(all, fmt::format("Trying {:.3g}x", entrant_.load));
     std::vector<Summary> runs;
     for (std::size_t i = 0; i < all.size(); ++i) {
       auto& [outcome, done] = tried[i];
+      const double simulated =
+          static_cast<double>(done.result.messages.offered) * done.result.fidelity.exact_fraction;
       const bool by_luck = outcome.kind == Outcome::Kind::too_close ||
                            (outcome.passes() && is_near_a_limit(done.result));
+      const bool may_wait = simulated > affordable_messages && entrant_.stage <= Stage::aged;
       std::vector<Finished<Summary>> seeds;
-      if (by_luck && !entrant_.rough) outcome = trials_.run_on_fresh_seeds(all[i], seeds);
+      if (by_luck && !entrant_.rough && !may_wait)
+        outcome = trials_.run_on_fresh_seeds(all[i], seeds);
       conclude(outcome, done, conditions);
       runs.push_back(done.result);
-      entrant_.simulated +=
-          static_cast<double>(done.result.messages.offered) * done.result.fidelity.exact_fraction;
+      entrant_.simulated += simulated;
     }
     return runs;
   }
@@ -121,7 +136,7 @@ class Examination {
   }
 
   /// Fails a candidate whose sample is plainly overloaded.
-  void try_sample(const std::vector<Trial>& all, const std::string& conditions) {
+  void try_sample(const std::vector<Trial>& all) {
     for (const Tried& one : samples_of(all, {sample_messages})) {
       const Summary& run = one.run.result;
       const double busy = run.bottleneck.utilization;
@@ -133,16 +148,16 @@ class Examination {
         conclude({Outcome::Kind::misses,
                   fmt::format("{} is {} busy{}", run.bottleneck.name, whole_percent(busy),
                               too_near ? "" : " and falls behind")},
-                 one.run, conditions);
+                 one.run, at_highest_load_in_words());
       }
     }
   }
 
   void sample() {
-    try_sample(trials_at(entrant_.catch_up, Loss::long_ago),
-               entrant_.catch_up > 1 ? catching_up : "");
+    try_sample(at_highest_load());
     if (!question_.slo().disk) return;
-    for (const Tried& one : samples_of(trials_at(1, Loss::long_ago), {sample_messages, true})) {
+    const Sample at_mean_load{sample_messages, question_.as_written().peak.varies};
+    for (const Tried& one : samples_of(trials_at(1, Loss::long_ago), at_mean_load)) {
       const Outcome by_disks =
           outcome_by_disks(forecast_of(one.run.result, question_.horizon()), *question_.slo().disk);
       if (by_disks.disk_share.value_or(0) * full_utilization > *question_.slo().disk)
@@ -161,22 +176,15 @@ class Examination {
   }
 
   void aged() {
-    const std::vector<Trial> all = in_worst_case(trials_at(1, Loss::long_ago));
-    try_sample(all, on_aged(entrant_.aged));
-    if (entrant_.passes()) note_p99(run(all, on_aged(entrant_.aged)).front());
+    try_sample(in_worst_case(at_highest_load()));
+    if (!entrant_.passes()) return;
+    note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
   }
 
-  /// The settings that divide every limit on messages in flight.
-  [[nodiscard]] Settings windows_divided(const Trial& trial, double divisor) const {
-    std::set<std::string> settings;
-    for (const ResourceUse& use : entrant_.steady.resources) {
-      const Node* value = use.key.empty() ? nullptr : find_key(trial.resolved, use.key);
-      if (use.kind != ResourceKind::window || value == nullptr || !value->is_scalar()) continue;
-      const double size = split_unit(value->text).number;
-      settings.insert(fmt::format("{}={:.0f}", use.key,
-                                  std::max(size / divisor, std::min(size, smallest_window))));
-    }
-    return {settings.begin(), settings.end()};
+  void catch_up() {
+    const std::vector<Trial> all = in_worst_case(at_highest_load());
+    try_sample(all);
+    if (entrant_.passes()) run(all, at_highest_load_in_words());
   }
 
   /// For how long the load had to wait. What is sent again is as much work as what has waited.
@@ -190,48 +198,24 @@ class Examination {
     return end - loss + static_cast<double>(run.messages.replayed) / std::max(run.offered, Rate(1));
   }
 
-  /// By how much the load of a recovery is divided, to make it affordable.
-  [[nodiscard]] double divisor_for(const Scenario& whole) const {
-    const double times = whole.peak.rate * time_after_silence(whole) / affordable_messages;
-    const bool may = whole.fidelity == Fidelity::automatic && question_.has_fixed_capacity();
-    return may && times > 2 ? times : 1;
-  }
-
-  void lose_hosts_at_whole_load() {
-    const std::vector<Trial> all = trials_at(1, Loss::in_the_run);
-    if (divisor_for(all.front().scenario) > 1)
-      run(in_worst_case(all, question_.lost_hosts().size()), "after a silent loss");
-  }
-
   void lose_hosts(bool silently) {
     std::vector<Trial> all = trials_at(1, Loss::in_the_run);
-    const double divisor = divisor_for(all.front().scenario);
-    const bool divides = divisor > 1;
-    if (divides)
-      all = trials_at(1 / divisor, Loss::in_the_run, windows_divided(all.front(), divisor));
-    for (Trial& trial : all) trial.terms.pools_seeds = divides;
+    for (Trial& trial : all) {
+      if (trial.scenario.fidelity == Fidelity::automatic && question_.has_fixed_capacity())
+        trial = trial.thinned_out();
+    }
     if (silently) all = in_worst_case(all, question_.lost_hosts().size());
-
     for (const Summary& done : run(all, silently ? "after a silent loss" : "after a crash")) {
       if (entrant_.passes())
         entrant_.outage = std::max(entrant_.outage, std::optional(outage_in(done)));
     }
     const Seconds allowed = question_.recovery();
-    if (!silently || !divides || allowed == Seconds()) return;
-    const Seconds left = allowed - entrant_.outage.value_or(Seconds());
-    entrant_.catch_up = rounded_to_digits(allowed / std::max(left, allowed / most_growth), 3);
-  }
-
-  /// No limit on latency holds during a recovery, and the disks get no more in the long run.
-  void catch_up() {
-    try_sample(trials_at(entrant_.catch_up, Loss::long_ago), catching_up);
-    std::vector<Trial> all = trials_at(entrant_.catch_up, Loss::long_ago,
-                                       {"slo.p99=null", "slo.lag=null", "slo.sources=null",
-                                        "slo.loss=" + exact_text(question_.slo().loss.value())});
-    for (Trial& trial : all) trial.terms.horizon = {};
-    all = in_worst_case(all);
-    try_sample(all, catching_up);
-    if (entrant_.passes()) run(all, catching_up);
+    if (!entrant_.passes() || !all.front().thinned || allowed == Seconds()) return;
+    const double needed = allowed / std::max(allowed - *entrant_.outage, allowed / most_growth);
+    if (needed <= entrant_.catch_up) return;
+    entrant_.catch_up = std::ceil(needed / catch_up_step) * catch_up_step;
+    catch_up();
+    if (!entrant_.passes()) entrant_.stage = Stage::catch_up;
   }
 
   void fresh_seeds() {

@@ -7,10 +7,9 @@
 
 // A candidate must pass each stage in turn, and most fail an early, cheap one.
 //
-// A recovery cannot be skipped, and at a large load it costs more than all the rest of a plan. So
-// only `crash` and `silence` hold one. If it would be long, they divide the load and every limit on
-// messages in flight by one factor, which leaves timers, the share that is lost, and how full those
-// limits get as they were. What that leaves out is capacity, which `catch_up` then tests.
+// A recovery cannot be skipped, and at a large load it would cost more than all the rest of a plan.
+// So only `crash` and `silence` hold one, and it is thinned out. That leaves timers, the share that
+// is lost, and how full buffers get as they were. It hides capacity, which `catch_up` tests.
 
 namespace spillway::plan {
 
@@ -18,14 +17,13 @@ namespace spillway::plan {
 constexpr double suspect_utilization = 0.8;
 
 enum class Stage {
-  sample,       ///< Of a large load, a few messages: is anything full?
-  steady,       ///< The scenario's own run and events, long after the hosts were lost.
-  aged,         ///< The same on the stores that it foresees, in their hardest state.
-  crash,        ///< The hosts crash.
-  silence,      ///< They go silent, with the stores aged.
-  catch_up,     ///< The extra load that clears an outage's backlog within `plan.recovery`.
-  fresh_seeds,  ///< With the scenario's own values, since the seed that chose it flatters it.
-  whole_load    ///< The silence again, if its load was divided: a heap may overflow only now.
+  sample,      ///< Of a large load, a few messages: is anything full?
+  steady,      ///< The scenario's own run and events, long after the hosts were lost.
+  aged,        ///< The same on the stores that it foresees, in their hardest state.
+  catch_up,    ///< The extra load that clears an outage's backlog within `plan.recovery`.
+  crash,       ///< The hosts crash.
+  silence,     ///< They go silent, with the stores aged.
+  fresh_seeds  ///< With the scenario's own values, since the seed that chose it flatters it.
 };
 
 /// A candidate at a load, and how far it has come.
@@ -34,10 +32,11 @@ struct Entrant {
   double load = 1;
   std::vector<FreeChange> changes;
   std::vector<Settings> draws{{}};  ///< It must pass in each.
-  /// The multiple of the load that catches up, if the load was divided. It may be a rival's.
+  /// The multiple of the load that catches up, if the recovery is thinned. At first a rival's.
   double catch_up = 1;
   /// It only looks for a limit: it gets no loss of hosts, no longer runs and no more seeds.
   bool rough = false;
+  bool patient = false;  ///< Its runs go to their end.
 
   Stage stage = Stage::sample;  ///< That it takes next, or at which it failed.
   Outcome outcome;
@@ -56,6 +55,6 @@ struct Entrant {
 };
 
 /// Until it fails, or has passed `last`. Returns whether it has.
-bool advance(Trials& trials, Entrant& entrant, Stage last = Stage::whole_load);
+bool advance(Trials& trials, Entrant& entrant, Stage last = Stage::fresh_seeds);
 
 }  // namespace spillway::plan

@@ -7,6 +7,7 @@
 #include "spillway/io/text/values.hpp"
 #include "spillway/io/yaml/yaml.hpp"
 #include "spillway/sim/run/subsystems.hpp"
+#include "spillway/sim/scenario/peak.hpp"
 
 namespace spillway::plan {
 
@@ -22,6 +23,10 @@ constexpr Seconds window_of_the_loss_limit = seconds(3600);
 
 Seconds time_to_notice(const Scenario& scenario) {
   return std::max(time_to_notice_silence, outline_of(scenario).time_to_notice_silence);
+}
+
+Seconds time_after_silence(const Scenario& scenario) {
+  return time_to_notice(scenario) * waits_to_show_recovery;
 }
 
 double loss_allowance(const Scenario& scenario) {
@@ -54,10 +59,6 @@ Rate mean_rate(const RateSchedule& rate, const Scenario& scenario, Sample sample
 
 }  // namespace
 
-Seconds time_after_silence(const Scenario& scenario) {
-  return time_to_notice(scenario) * waits_to_show_recovery;
-}
-
 static void declare(Fields& fields, Sample& sample) {
   fields.add("messages", sample.messages, "How many it measures.");
   fields.add("over_whole_schedules", sample.over_whole_schedules, "Over what its rates are means.");
@@ -73,6 +74,7 @@ void declare(Fields& fields, Trial& trial) {
   fields.add("scenario", yaml, "The resolved scenario.");
   fields.add("fingerprint", trial.fingerprint, "Of the scenario and the files that it names.");
   fields.add("sample", trial.sample, "What makes it a sample, if it is.");
+  fields.add("thinned", trial.thinned, "Whether its load is divided.");
   fields.add("stops_early", trial.stops_early, "Whether it stops once it has certainly missed.");
   Scenario& run = trial.scenario;
   if (fields.reading()) {
@@ -92,6 +94,7 @@ void declare(Fields& fields, Trial& trial) {
   if (!fields.reading()) return;
   for (const auto& stretch : exact) run.exact_during.emplace_back(stretch.at(0), stretch.at(1));
   run.duration = duration;
+  if (trial.thinned) trial = trial.thinned_out();
   if (trial.worst_case) trial = trial.in(*trial.worst_case);
   if (trial.sample) trial = trial.cut_to(*trial.sample);
 }
@@ -119,6 +122,22 @@ Trial Trial::cut_to(Sample part) const {
   return trial;
 }
 
+Trial Trial::thinned_out() const {
+  Trial trial = *this;
+  Scenario& run = trial.scenario;
+  const Rate affordable = affordable_messages / time_after_silence(run);
+  if (run.peak.rate < affordable * 2) return trial;
+  // A small source keeps more of its messages, since its loss is judged alone.
+  const Rate most = affordable / static_cast<double>(run.sources().size());
+  for (const SubsystemKind* kind : subsystem_kinds())
+    kind->thin_out(run, outline_of(scenario), most);
+  const double left =
+      TotalLoad(run).messages_by(run.duration) / TotalLoad(scenario).messages_by(run.duration);
+  trial.thinned = left < 1;
+  if (trial.thinned) run.peak.rate = TotalLoad(run).peak(run.warmup, run.duration).rate;
+  return trial;
+}
+
 Trial Trial::in(const WorstCase& worst) const {
   Trial trial = *this;
   trial.worst_case = worst;
@@ -143,7 +162,7 @@ Trial Trial::in(const WorstCase& worst) const {
 }
 
 std::string Trial::id() const {
-  std::string what = fingerprint + (sample ? to_json(*sample) : "") +
+  std::string what = fingerprint + (sample ? to_json(*sample) : "") + (thinned ? " thinned" : "") +
                      (stops_early ? "" : " to the end") + " planned for " +
                      exact_text(scenario.duration) + " and " + exact_text(scenario.outlook) +
                      " more";

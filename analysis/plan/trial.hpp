@@ -12,6 +12,9 @@
 
 namespace spillway::plan {
 
+/// So many messages take a second or two. A run with fewer is not worth making smaller.
+constexpr double affordable_messages = 200'000;
+
 /// What a plan asks of a candidate that has passed on a new store, with its hosts crashed.
 struct WorstCase {
   std::vector<AgedState> aged;
@@ -25,17 +28,20 @@ struct Sample {
   Seconds of_duration;                ///< Of that run. `cut_to` fills it in.
 };
 
-/// One run of a plan. Its scenario may differ from `resolved` in being a sample, in being the worst
-/// case, and in its `duration`, `seed`, `exact_during` and outlook.
+/// One run of a plan. Its scenario may differ from `resolved` in being a sample, thinned or the
+/// worst case, and in its `duration`, `seed`, `exact_during` and outlook.
 struct Trial : LoadedScenario {
   Terms terms;
   bool stops_early = true;  ///< Once it has certainly missed.
   Seconds longest;          ///< That its duration may become.
+  bool thinned = false;
   std::optional<Sample> sample;
   std::optional<WorstCase> worst_case;
 
   /// The same run, cut to a sample that runs to its end.
   [[nodiscard]] Trial cut_to(Sample part) const;
+  /// The same recovery with fewer messages, if it has many and its subsystems allow it.
+  [[nodiscard]] Trial thinned_out() const;
   /// The same run in the worst case, lengthened until that shows.
   [[nodiscard]] Trial in(const WorstCase& worst) const;
   [[nodiscard]] std::string id() const;
@@ -50,10 +56,7 @@ void declare(Fields& fields, Trial& trial);
 using Launcher = std::function<void(const std::vector<const Trial*>&)>;
 
 /// Follows a run's counts, and tells when the run misses its `slo` whatever the rest of it brings,
-/// by more than luck could explain.
+/// by more than luck could explain, or is so busy that it cannot be skipped.
 [[nodiscard]] GiveUp early_stop(const Scenario& scenario);
-
-/// How long a run goes on after a silent loss, to show that it has recovered.
-[[nodiscard]] Seconds time_after_silence(const Scenario& scenario);
 
 }  // namespace spillway::plan

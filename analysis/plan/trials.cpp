@@ -23,6 +23,7 @@ Trial Trials::trial(std::size_t point, double load, const Settings& further, Los
 
 Outcome Trials::run_on_fresh_seeds(Trial trial, std::vector<Finished<Summary>>& runs) {
   Outcome outcome;
+  trial.stops_early = false;
   for (const std::size_t seeds : {3, 6}) {
     std::vector<Trial> trials;
     while (runs.size() + trials.size() < seeds) {

@@ -100,7 +100,8 @@ std::vector<std::string> changes_in_words(const Level& level) {
   std::vector<std::string> lines;
   if (!level.best) return lines;
   for (const auto& [key, from, to] : level.best->free_changes)
-    lines.push_back(fmt::format("At no cost, change {} from {} to {}.", setting_in_words(key), from, to));
+    lines.push_back(
+        fmt::format("At no cost, change {} from {} to {}.", setting_in_words(key), from, to));
   for (const auto& [key, value] : level.best->settings) {
     if (!key.starts_with("platform."))
       lines.push_back(fmt::format("Set {} to {}.", setting_in_words(key), value_in_words(value)));

@@ -271,14 +271,14 @@ std::string value_in_words(const Tree& value) {
 }
 
 std::string setting_in_words(const std::string& key) {
-  constexpr std::array owners{std::pair("storm.bolts.", "bolt {}"),
-                              std::pair("storm.spouts.", "spout {}"),
-                              std::pair("streams.", "stream {}"),
-                              std::pair("cassandra.tables.", "table {}"),
-                              std::pair("platform.groups.", "the {} hosts")};
+  constexpr std::array owners{
+      std::pair("storm.bolts.", "bolt {}"), std::pair("storm.spouts.", "spout {}"),
+      std::pair("streams.", "stream {}"), std::pair("cassandra.tables.", "table {}"),
+      std::pair("platform.groups.", "the {} hosts")};
   const auto words_after = [&](std::size_t dot) {
     std::string words = key.substr(dot + 1);
-    std::ranges::replace_if(words, [](char letter) { return letter == '.' || letter == '_'; }, ' ');
+    std::ranges::replace_if(
+        words, [](char letter) { return letter == '.' || letter == '_'; }, ' ');
     return words;
   };
   for (const auto& [section, owner] : owners) {

@@ -76,6 +76,8 @@ void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
     outline.data_expires |= table.rules.ttl < Seconds::infinite();
   outline.time_to_notice_silence =
       std::max(outline.time_to_notice_silence, ring.failure_detection + ring.driver.timeout);
+  outline.shortest_timeout =
+      std::min({outline.shortest_timeout, ring.write_request_timeout, ring.driver.timeout});
   const std::vector<const HostSpec*> nodes = scenario.platform.hosts_in(ring.hosts);
   outline.threads.push_back({"cassandra", ring.hosts, static_cast<int>(nodes.size())});
   add_free_settings(outline.free_settings, ring,

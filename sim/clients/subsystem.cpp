@@ -20,4 +20,9 @@ void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
     outline.threads.push_back({stream.name, stream.hosts, stream.count * stream.threads});
 }
 
+void Kind::thin_out(Scenario& scenario, const Outline& /*outline*/, Rate most) const {
+  for (StreamSpec& it : scenario.streams)
+    divide_alike({&it.load}, {&it.in_flight}, it.load.rate.value().peak() * it.count / most);
+}
+
 }  // namespace spillway::streams

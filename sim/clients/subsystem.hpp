@@ -22,6 +22,7 @@ class Subsystem final : public spillway::Subsystem {
 struct Kind final : SubsystemKind {
   [[nodiscard]] std::unique_ptr<spillway::Subsystem> start(Wiring& run) const override;
   void add_outline(Outline& outline, const Scenario& scenario) const override;
+  void thin_out(Scenario& scenario, const Outline& outline, Rate most) const override;
 };
 
 }  // namespace spillway::streams

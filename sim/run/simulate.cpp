@@ -43,7 +43,8 @@ RunResult simulate_in_this_process(const Scenario& scenario, const Progress& pro
   const Progress until_given_up = [&](Seconds reached) {
     const Ledger::Balance now = only->ledger().balance();
     return !give_up(reached,
-                    {now.tally.offered, now.tally.completed, now.tally.lost(), now.pending()}) &&
+                    {now.tally.offered, now.tally.completed, now.tally.lost(), now.pending()},
+                    only->effort()) &&
            (!progress || progress(reached));
   };
   const Scenario complete = with_own_models(scenario);

@@ -60,6 +60,16 @@ RunResult Simulation::run() {
   return std::move(result_);
 }
 
+Effort Simulation::effort() {
+  const Seconds now = std::max(engine_.calendar().now(), Seconds(1e-9));
+  Effort effort{1 - skipped() / now};
+  for (Meter& meter : engine_.meters()) {
+    if (meter.kind() != ResourceKind::window)
+      effort.busiest = std::max(effort.busiest, meter.busy() / now);
+  }
+  return effort;
+}
+
 void Simulation::start_measuring() {
   engine_.slow_state().catch_up();
   measuring_since_ = engine_.calendar().now();

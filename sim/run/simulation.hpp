@@ -24,6 +24,7 @@ class Simulation {
   [[nodiscard]] Seconds skipped() const {
     return fast_forward_ ? fast_forward_->skipped() : Seconds();
   }
+  [[nodiscard]] Effort effort();
 
  private:
   void start_skipping();

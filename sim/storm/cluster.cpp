@@ -13,11 +13,6 @@
 namespace spillway::storm {
 namespace {
 
-// From defaults.yaml: worker.childopts in 0.10, and topology.component.resources.onheap.memory.mb,
-// which Nimbus adds up for each worker since 2.0.
-constexpr Bytes heap_of_a_worker = mebibytes(768);
-constexpr Bytes heap_for_an_executor = mebibytes(128);
-
 disco::Plan configured_codecs(const StormSpec& spec) {
   disco::Plan plan;
   for (const BoltSpec& bolt : spec.bolts) {

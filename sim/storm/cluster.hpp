@@ -19,6 +19,11 @@
 
 namespace spillway::storm {
 
+// From defaults.yaml: worker.childopts in 0.10, and topology.component.resources.onheap.memory.mb,
+// which Nimbus adds up for each worker since 2.0.
+inline constexpr Bytes heap_of_a_worker = mebibytes(768);
+inline constexpr Bytes heap_for_an_executor = mebibytes(128);
+
 struct EdgeTotals {
   Counter& tuples;
   Counter& raw_bytes;  ///< Of payload that left its worker, before the codec.

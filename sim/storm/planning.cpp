@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -12,8 +13,6 @@ namespace {
 
 /// For Nimbus to notice and reassign, for tuples to time out and replay, and for the backlog.
 constexpr Seconds recovery_from_a_lost_host = seconds(300);
-/// Storm's `worker.heap.memory.mb`, from which larger heaps are counted if the scenario gives none.
-constexpr Bytes smallest_worker_heap = mebibytes(768);
 
 /// More executors than cores help only a bolt that waits, and more than partitions no spout.
 double most_executors(const StormSpec& spec, std::size_t index, double cores) {
@@ -46,7 +45,7 @@ void add_workers(Outline& outline, const StormSpec& spec,
   outline.threads.push_back({"storm", spec.hosts, workers, "storm.workers"});
   // A host keeps half of its memory for the workers of one that is lost.
   const Bytes room = (*std::ranges::min_element(hosts, {}, &HostSpec::memory))->memory / 2;
-  const Bytes heap = spec.worker_memory.value_or(smallest_worker_heap);
+  const Bytes heap = spec.worker_memory.value_or(heap_of_a_worker);
   const auto count = static_cast<double>(hosts.size());
   const auto slots = static_cast<double>(spec.slots_among(hosts.size()));
   outline.free_settings.push_back(
@@ -57,7 +56,57 @@ void add_workers(Outline& outline, const StormSpec& spec,
   if (!spec.worker_memory) outline.free_settings.back().value = "the default";
 }
 
+/// The most that the tuples of one of a spout's messages take on the heap.
+Bytes size_of_a_tree(const StormSpec& spec, std::size_t spout) {
+  std::vector<Rate> tuples(spec.component_count());
+  tuples[spout] = Rate(1);
+  tuples = propagate_rates(topology_of(spec), tuples);
+  Bytes largest;
+  const auto include = [&](const StreamOutput& output) {
+    if (output.payload) largest = std::max(largest, codec::summarize(output.payload->raw()).size);
+  };
+  for (std::size_t index = 0; index < spec.component_count(); ++index) {
+    include(spec.component(index).output);
+    for (const auto& [name, output] : spec.component(index).streams) include(output);
+  }
+  return (largest + spec.costs.tuple_memory) * std::reduce(tuples.begin(), tuples.end()).value();
+}
+
+/// After an outage, spouts emit all that they may. That is harmless if it fits in half of one
+/// worker's heap, and by Little's law is done in half of any timeout.
+bool absorbs_a_flood(const StormSpec& spec, Rate rate, Seconds timeout) {
+  if (!spec.max_spout_pending || spec.ackers == 0) return false;
+  double pending = 0;
+  Bytes held;
+  for (std::size_t index = 0; index < spec.spouts.size(); ++index) {
+    const double trees = 1.0 * *spec.max_spout_pending * spec.spouts[index].task_count();
+    pending += trees;
+    held += size_of_a_tree(spec, index) * trees;
+  }
+  return pending / rate <= std::min(timeout, spec.message_timeout) / 2 &&
+         held <= spec.worker_memory.value_or(heap_for_an_executor) / 2;
+}
+
 }  // namespace
+
+void Kind::thin_out(Scenario& scenario, const Outline& outline, Rate most) const {
+  if (!scenario.storm) return;
+  StormSpec& spec = *scenario.storm;
+  std::vector<Load*> loads;
+  std::vector<int*> limits;
+  Rate rate;
+  for (SpoutSpec& spout : spec.spouts) {
+    loads.push_back(&spout.load);
+    rate += spout.load.rate.value().peak();
+    if (spout.load.kafka) limits.push_back(&spout.load.kafka->max_uncommitted_offsets);
+  }
+  if (!absorbs_a_flood(spec, rate, outline.shortest_timeout)) return;
+  limits.push_back(&spec.max_spout_pending.value());
+  for (BoltSpec& bolt : spec.bolts) {
+    if (bolt.writes || bolt.reads) limits.push_back(&bolt.in_flight);
+  }
+  divide_alike(loads, limits, rate / most / static_cast<double>(loads.size()));
+}
 
 void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
   if (!scenario.storm) return;

@@ -45,6 +45,7 @@ struct Kind final : SubsystemKind {
   void declare_results(Fields& fields, SectionSet& summary) const override;
 
   void add_outline(Outline& outline, const Scenario& scenario) const override;
+  void thin_out(Scenario& scenario, const Outline& outline, Rate most) const override;
   [[nodiscard]] std::vector<std::string> long_after_losing(
       const Scenario& scenario, const std::vector<const HostSpec*>& hosts) const override;
 };

@@ -30,6 +30,10 @@ struct FreeSetting {
 [[nodiscard]] FreeSetting doubling(std::string key, double value, double most,
                                    const std::string& unit = "", std::string remedy = "");
 
+/// Divides the loads, their buffers and the limits on their messages by one factor: `wanted`, or
+/// less if a limit would become so small that it is full by chance.
+void divide_alike(const std::vector<Load*>& loads, const std::vector<int*>& limits, double wanted);
+
 /// What is known of a scenario without a run.
 struct Outline {
   /// They keep data, so their disks have a limit. Other hosts cannot take their work.
@@ -38,6 +42,7 @@ struct Outline {
   /// How long traffic may suffer after a host is lost, where that is more than a moment.
   std::map<const HostSpec*, Seconds> recovery;
   Seconds time_to_notice_silence;
+  Seconds shortest_timeout = Seconds::infinite();
   Named<std::string> user_costs;  ///< The keys of what the user's own code costs, by its name.
   std::vector<Threads> threads;
   std::vector<FreeSetting> free_settings;

@@ -96,6 +96,9 @@ class SubsystemKind : public AddedSection {
       const Scenario& /*scenario*/, const std::vector<const HostSpec*>& /*hosts*/) const {
     return {};
   }
+  /// Makes a recovery quick to simulate: each source comes down towards `most`, and its limits on
+  /// messages with it. That must hide nothing but a lack of capacity.
+  virtual void thin_out(Scenario& /*scenario*/, const Outline& /*outline*/, Rate /*most*/) const {}
   [[nodiscard]] virtual Forecast forecast(const SectionSet& /*summary*/,
                                           Seconds /*horizon*/) const {
     return {};

@@ -128,9 +128,16 @@ TEST(Confidence, BuysForTheNinetiethPercentileOfOneInput) {
   EXPECT_NEAR(level.cheapest->confidence, (20 * level.cheapest->cost_per_hour - 10) / 20, 0.05);
   EXPECT_EQ(level.cheapest->separating_input, parse_cost);
   EXPECT_LE(plan.provenance.runs, 10 * plain.provenance.runs);
-  EXPECT_THAT(
-      as_text(report::plan_page(from_json<PlanResult>(to_json(plan)))),
-      AllOf(HasSubstr("with 90% confidence"), HasSubstr("lies in the estimate of the cost of bolt parse")));
+  EXPECT_THAT(as_text(report::plan_page(from_json<PlanResult>(to_json(plan)))),
+              AllOf(HasSubstr("with 90% confidence"),
+                    HasSubstr("lies in the estimate of the cost of bolt parse")));
+}
+
+TEST(Confidence, ConfirmsTheCheaperOptionOnFreshSeedsToo) {
+  const testing::Finished planned =
+      testing::run_spillway({"plan", uncertain_file, "--set", choosing_speeds()});
+  EXPECT_THAT(planned.err,
+              ::testing::ContainsRegex("confirmed on 3 fresh seeds\n[^\n]*own values"));
 }
 
 TEST(Confidence, HoldsInFreshDrawsWhereTwoBoltsAndTheLoadAreUncertain) {

@@ -29,8 +29,9 @@ TEST(FreeChange, AddsThreadsBeforeItBuysCores) {
   // Twice the load keeps 4.8 threads busy.
   const Plan plan = make_plan(with_faster_cores({"plan.load=2x"}));
   EXPECT_EQ(plan.result.levels.at(0).best.value().cost_per_hour, 1);
-  EXPECT_THAT(report::plan_page(from_json<PlanResult>(to_json(plan.result))).findings,
-              ::testing::ElementsAre("At no cost, change the parallelism of bolt parse from 4 to 8."));
+  EXPECT_THAT(
+      report::plan_page(from_json<PlanResult>(to_json(plan.result))).findings,
+      ::testing::ElementsAre("At no cost, change the parallelism of bolt parse from 4 to 8."));
   EXPECT_THAT(plan.winners.at("scenario.yaml"), ::testing::HasSubstr("parallelism: 8"));
 }
 

@@ -90,14 +90,6 @@ TEST(Outcome, ARunThatIsTooShortAsksForMore) {
             cannot_tell);
 }
 
-TEST(Outcome, SeedsOfADividedLoadDecideByTheirMean) {
-  const auto pooled = [](const std::vector<Finished<Summary>>& runs) {
-    return outcome_on_seeds(runs, {.pools_seeds = true}).kind;
-  };
-  EXPECT_EQ(pooled({run_of(0.85), run_of(0.90), run_of(0.95)}), passes);
-  EXPECT_EQ(pooled({run_of(0.95), run_of(1.05), run_of(1.15)}), too_close);
-}
-
 TEST(Outcome, SeedsDecideOnlyWhenTheirIntervalClearsTheLimit) {
   // Three values 0.05 apart have a margin of 4.303 × 0.05 / √3 = 0.124.
   EXPECT_EQ(of_seeds({run_of(0.80), run_of(0.85), run_of(0.90)}), passes);
