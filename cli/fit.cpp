@@ -6,6 +6,7 @@
 #include "spillway/analysis/fit/fitted_profile.hpp"
 #include "spillway/analysis/fit/result.hpp"
 #include "spillway/analysis/report/pages.hpp"
+#include "spillway/analysis/runner/slurm.hpp"
 #include "spillway/io/files/files.hpp"
 #include "study.hpp"
 
@@ -27,7 +28,9 @@ Exit fit_costs(const FitArguments& arguments) {
   result.use_with = fit::settings_to_use(fit, arguments.out);
   std::string text = report::as_text(report::fit_page(result)) +
                      fmt::format("\nWrote {}. Use it with", arguments.out);
-  for (const std::string& setting : result.use_with) text += " --set " + setting;
+  for (const std::string& setting : result.use_with)
+    text += " --set " +
+            (setting.find(' ') == std::string::npos ? setting : slurm::shell_line({setting}));
   print_study(result, arguments.json, text + "\n");
   return Exit::done;
 }
@@ -40,7 +43,9 @@ const Registration fit_command([](Command& root) {
           "spillway fit prod.yaml --observed runs.csv --adjust mutation_cpu --out costs.yaml")
       .option("SCENARIO", request.scenario, "A file, or the name of a shipped scenario", required)
       .option("--observed FILE", request.observed,
-              "A CSV of scenario keys and results, or the output of cassandra-stress", required)
+              "A CSV of scenario keys and results, or the output of cassandra-stress")
+      .option("--dashboards FILE", request.dashboards,
+              "In place of those, a day of rates, CPU use and latency")
       .option("--out FILE", arguments.out, "The cost profile to write", required)
       .option("--adjust COSTS", request.adjust,
               "KEY, KEY=LOW..HIGH, or KEY+KEY to scale together; by default, Storm's CPU costs "

@@ -15,11 +15,13 @@
 namespace spillway::fit {
 namespace {
 
-double residual_of(const Measurement& observed, double simulated) {
+double residual_of(const Measurement& observed, double simulated, bool of_dashboard = false) {
   if (unit_of_measure(observed.name) == Unit::fraction) return simulated - observed.value;
   // The offset keeps the logarithm finite at zero.
   const double offset = observed.value > 0 ? observed.value * resolution : 1;
-  const double weight = std::log(throughput_tolerance) / std::log(tolerance_of(observed.name));
+  const double weight =
+      of_dashboard ? least_error / deviation_of(observed)
+                   : std::log(throughput_tolerance) / std::log(tolerance_of(observed.name));
   return weight * std::log((simulated + offset) / (observed.value + offset));
 }
 
@@ -32,11 +34,7 @@ class Simulator {
       : scenario_(scenario), request_(request), fit_(fit) {}
 
   [[nodiscard]] Settings settings_of(const Observation& row, const Factors& factors) const {
-    Settings settings = row.settings;
-    for (const Parameter& parameter : fit_.parameters) {
-      settings.push_back(parameter.key + "=" + parameter.value_at(factors[parameter.unknown]));
-    }
-    return settings;
+    return row.settings + settings_at(fit_.parameters, factors);
   }
 
   /// Runs, all at once, those that have not been run.
@@ -75,7 +73,7 @@ class Simulator {
     for (const Measurement& measurement : row.measured) {
       double sum = 0;
       for (const Finished<Summary>& run : outcomes(row, point)) {
-        sum += run.ok() ? number_of(run.result, measurement.name).value_or(no_value) : no_value;
+        sum += run.ok() ? measured_in(run.result, measurement.name).value_or(no_value) : no_value;
       }
       means.push_back(sum / request_.seeds);
     }
@@ -88,7 +86,8 @@ class Simulator {
       if (row.held_out) continue;
       const std::vector<double> simulated = predict(row, point);
       for (std::size_t i = 0; i < simulated.size(); ++i) {
-        residuals.push_back(residual_of(row.measured[i], simulated[i]));
+        residuals.push_back(
+            residual_of(row.measured[i], simulated[i], fit_.dashboards.has_value()));
         if (!std::isfinite(residuals.back())) return std::nullopt;
       }
     }
@@ -132,6 +131,17 @@ std::vector<LoadedScenario> load_rows(const StudyScenario& scenario,
   return loaded;
 }
 
+void check_request(const Request& request) {
+  if (request.seeds < 1 || request.seeds > 1000)
+    throw BadInput({.file = "--seeds"}, "must be from 1 to 1000");
+  if (request.steps < 0) throw BadInput({.file = "--steps"}, "must be zero or more");
+  if (request.observed.empty() == request.dashboards.empty())
+    throw BadInput({}, "give either --observed or --dashboards");
+  if (!request.dashboards.empty() && !request.adjust.empty())
+    throw BadInput({.file = "--adjust"},
+                   "is not for dashboards; give a bolt's `cost` a range under `uncertain`");
+}
+
 void check_parameters(const StudyScenario& scenario, const Fit& fit) {
   for (const Parameter& parameter : fit.parameters) {
     for (const Observation& row : fit.observations.rows) {
@@ -156,7 +166,7 @@ void check_start(Simulator& simulator, const Fit& fit) {
     for (const Finished<Summary>& run : simulator.outcomes(row, start)) {
       if (!run.ok()) throw RunFailed(Problem{row.where, "the run failed: " + run.cause}.text());
       for (const Measurement& measurement : row.measured) {
-        if (number_of(run.result, measurement.name)) continue;
+        if (measured_in(run.result, measurement.name)) continue;
         throw BadInput(row.where, "the run of this row gives no " + in_quotes(measurement.name));
       }
     }
@@ -203,15 +213,16 @@ ModelError error_after(const Fit& fit, const std::vector<double>& misses) {
 }  // namespace
 
 Fit fit_costs(const Request& request) {
-  if (request.seeds < 1 || request.seeds > 1000)
-    throw BadInput({.file = "--seeds"}, "must be from 1 to 1000");
-  if (request.steps < 0) throw BadInput({.file = "--steps"}, "must be zero or more");
+  check_request(request);
   const StudyScenario scenario(request.scenario, request.settings);
   Fit fit{.observations = read_observations(request.observed, scenario)};
+  if (!request.dashboards.empty())
+    fit.dashboards = read_dashboards(request.dashboards, scenario, fit.observations);
   if (std::ranges::all_of(fit.observations.rows, &Observation::held_out))
     throw BadInput({.file = request.observed.front()}, "no row is left to fit to");
   fit.scenarios = load_rows(scenario, fit.observations);
-  fit.parameters = choose_parameters(request.adjust, fit.scenarios.front());
+  fit.parameters = fit.dashboards ? parameters_with_ranges(fit.scenarios.front())
+                                  : choose_parameters(request.adjust, fit.scenarios.front());
   check_parameters(scenario, fit);
 
   Simulator simulator(scenario, request, fit);
@@ -221,6 +232,7 @@ Fit fit_costs(const Request& request) {
     if (parameter.unknown < limits.lowest.size()) continue;
     limits.lowest.push_back(std::log(parameter.lowest / parameter.start));
     limits.highest.push_back(std::log(parameter.highest / parameter.start));
+    if (fit.dashboards) limits.deviations.push_back(parameter.deviation);
   }
   const auto model = [&](const std::vector<Factors>& points) {
     simulator.prepare(points, /*with_held_out=*/false);
@@ -241,6 +253,10 @@ Fit fit_costs(const Request& request) {
     misses.push_back(residual_of(*measured, run.result.throughput.value()));
   }
   fit.model_errors = fit.scenarios.front().scenario.model_errors;
+  if (fit.dashboards) {
+    add_capacity(scenario, request.jobs, fit);
+    return fit;
+  }
   for (const Parameter& parameter : fit.parameters) {
     if (!parameter.system().empty() && fit.solution.certainties[parameter.unknown].has_effect)
       fit.model_errors[parameter.system()] = error_after(fit, misses);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "spillway/analysis/fit/dashboards.hpp"
 #include "spillway/analysis/fit/least_squares.hpp"
 #include "spillway/analysis/fit/observations.hpp"
 #include "spillway/analysis/fit/parameters.hpp"
@@ -14,10 +15,17 @@ struct Request {
   std::string scenario;
   Settings settings;
   std::vector<std::string> observed;
+  std::vector<std::string> dashboards;  ///< In place of `observed`.
   std::vector<std::string> adjust;
   int seeds = 1;
   int steps = default_steps;
   int jobs = 0;
+};
+
+struct Capacity {
+  Rate rate;  ///< In the terms of the dashboards' rates.
+  ModelError error;
+  std::string bottleneck;
 };
 
 struct Fit {
@@ -31,9 +39,14 @@ struct Fit {
   bool saturated = false;
   std::map<std::string, ModelError> model_errors;  ///< Of each system, with the fitted costs.
   std::size_t runs = 0;
+  std::optional<Dashboards> dashboards;
+  std::optional<Capacity> capacity;  ///< With dashboards.
 };
 
 /// Throws BadInput, or RunFailed if a row does not run with the starting values.
 [[nodiscard]] Fit fit_costs(const Request& request);
+
+/// Its last step with dashboards: sets `capacity`, and narrows `model_errors`.
+void add_capacity(const StudyScenario& scenario, int jobs, Fit& fit);
 
 }  // namespace spillway::fit

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "spillway/analysis/fit/result.hpp"
+#include "spillway/analysis/import/draft.hpp"
 #include "spillway/io/files/output_folder.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
@@ -122,8 +123,15 @@ Settings settings_beside_profile(const Fit& fit) {
   }
   for (const Parameter& parameter : fit.parameters) {
     if (!parameter.system().empty()) continue;
-    settings.push_back(parameter.key + "=" +
-                       parameter.value_at(fit.solution.factors[parameter.unknown]));
+    const std::size_t unknown = parameter.unknown;
+    const double factor = fit.solution.factors[unknown];
+    settings.push_back(parameter.key + "=" + parameter.value_at(factor));
+    if (parameter.deviation == 0) continue;
+    const double reach = deviations_of_90 * std::sqrt(fit.solution.covariance[unknown][unknown]);
+    settings.push_back(
+        fmt::format("uncertain={{{}: {}..{}}}",
+                    as_yaml(parameter.key.substr(0, parameter.key.rfind(".cost")) + ".cost"),
+                    parameter.value_at(factor - reach), parameter.value_at(factor + reach)));
   }
   return settings;
 }
@@ -150,7 +158,8 @@ std::string profile_yaml(const Fit& fit) {
         fmt::format("# Median error of {} on the rows held out: {:.1f}{}.\n", name,
                     100 * error.median, unit_of_measure(name) == Unit::fraction ? " points" : "%");
   }
-  if (!fit.saturated) header += fmt::format("# Warning: {}.\n", unsaturated_warning);
+  if (!fit.saturated && !fit.capacity)
+    header += fmt::format("# Warning: {}.\n", unsaturated_warning);
   for (const std::string& setting : settings_beside_profile(fit)) {
     header += "# Fitted with these costs, and to be set in the scenario: " + setting + "\n";
   }

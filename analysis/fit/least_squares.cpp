@@ -39,17 +39,16 @@ Factors as_factors(const VectorXd& vector) {
   return {vector.begin(), vector.end()};
 }
 
-double objective(const VectorXd& point, const VectorXd& residuals) {
-  return residuals.squaredNorm() + (pull_to_start * point).squaredNorm();
-}
-
 class Solver {
  public:
   Solver(const Model& model, const Limits& limits)
       : model_(model),
         lowest_(as_vector(limits.lowest)),
         highest_(as_vector(limits.highest)),
-        point_(VectorXd::Zero(lowest_.size())) {
+        point_(VectorXd::Zero(lowest_.size())),
+        pulls_(VectorXd::Constant(lowest_.size(), pull_to_start)) {
+    if (!limits.deviations.empty())
+      pulls_ = least_error * as_vector(limits.deviations).cwiseInverse();
     const Residuals start = model_({as_factors(point_)}).front();
     if (!start) throw std::runtime_error("the model does not run with its starting values");
     residuals_ = as_vector(*start);
@@ -77,10 +76,16 @@ class Solver {
 
   Solution finish(bool converged) {
     refresh_slopes();
-    return {as_factors(point_), certainties(), converged};
+    Solution solution{.factors = as_factors(point_), .converged = converged};
+    add_certainties(solution);
+    return solution;
   }
 
  private:
+  [[nodiscard]] double objective(const VectorXd& point, const VectorXd& residuals) const {
+    return residuals.squaredNorm() + pulls_.cwiseProduct(point).squaredNorm();
+  }
+
   /// False if they were measured near here already.
   bool refresh_slopes() {
     if ((point_ - measured_at_).lpNorm<Eigen::Infinity>() < difference_step) return false;
@@ -133,7 +138,7 @@ class Solver {
 
   [[nodiscard]] VectorXd best_step() const {
     MatrixXd slopes = slopes_;
-    VectorXd gradient = slopes.transpose() * residuals_ + pull_to_start * pull_to_start * point_;
+    VectorXd gradient = slopes.transpose() * residuals_ + pulls_.cwiseAbs2().cwiseProduct(point_);
     for (Index i = 0; i < point_.size(); ++i) {
       const bool blocked = gradient[i] > 0 ? point_[i] <= lowest_[i] + resolution
                                            : point_[i] >= highest_[i] - resolution;
@@ -141,9 +146,9 @@ class Solver {
       slopes.col(i).setZero();
       gradient[i] = 0;
     }
-    for (double damping = pull_to_start * pull_to_start;; damping *= 2) {
+    for (double damping = 0;; damping = 2 * damping + pull_to_start * pull_to_start) {
       MatrixXd curvature = slopes.transpose() * slopes;
-      curvature.diagonal().array() += damping;
+      curvature.diagonal().array() += pulls_.array().square() + damping;
       const VectorXd step = curvature.ldlt().solve(-gradient);
       if (step.lpNorm<Eigen::Infinity>() > radius_) continue;
       return (point_ + step).cwiseMax(lowest_).cwiseMin(highest_) - point_;
@@ -151,36 +156,38 @@ class Solver {
   }
 
   /// By the linear model. Directions whose slope is only noise tell nothing.
-  [[nodiscard]] std::vector<Certainty> certainties() const {
+  void add_certainties(Solution& solution) const {
     const Eigen::SelfAdjointEigenSolver<MatrixXd> directions(measured_slopes_.transpose() *
                                                              measured_slopes_);
     const auto real = directions.eigenvalues().array() > least_slope() * least_slope();
     const auto freedom = static_cast<double>(std::max<Index>(1, residuals_.size() - real.count()));
     const double error = std::max(least_error, residuals_.norm() / std::sqrt(freedom));
-    const VectorXd precision = real.select(directions.eigenvalues().array() / (error * error), 0) +
-                               std::pow(pull_to_start / least_error, 2);
-    const MatrixXd covariance = directions.eigenvectors() * precision.cwiseInverse().asDiagonal() *
-                                directions.eigenvectors().transpose();
+    const VectorXd told = real.select(directions.eigenvalues().array() / (error * error), 0);
+    MatrixXd precision =
+        directions.eigenvectors() * told.asDiagonal() * directions.eigenvectors().transpose();
+    precision.diagonal() += (pulls_ / least_error).cwiseAbs2();
+    const MatrixXd covariance =
+        precision.ldlt().solve(MatrixXd::Identity(point_.size(), point_.size()));
     const VectorXd deviations = covariance.diagonal().cwiseSqrt();
 
-    std::vector<Certainty> all;
     for (Index i = 0; i < point_.size(); ++i) {
-      Certainty& certainty =
-          all.emplace_back(Certainty{.has_effect = !measured_slopes_.col(i).isZero(),
-                                     .within_factor = std::exp(deviations_of_95 * deviations[i])});
+      solution.covariance.push_back(as_factors(covariance.col(i)));
+      Certainty& certainty = solution.certainties.emplace_back(
+          Certainty{.has_effect = !measured_slopes_.col(i).isZero(),
+                    .within_factor = std::exp(deviations_of_95 * deviations[i])});
       const double if_alone = std::exp(deviations_of_95 * error / measured_slopes_.col(i).norm());
       if (certainty.determined() || if_alone >= determined_within) continue;
       VectorXd correlations = covariance.col(i).cwiseAbs().cwiseQuotient(deviations);
       correlations[i] = 0;
       if (Index partner = 0; correlations.maxCoeff(&partner) > 0) certainty.trades_with = partner;
     }
-    return all;
   }
 
   const Model& model_;
   VectorXd lowest_;
   VectorXd highest_;
   VectorXd point_;
+  VectorXd pulls_;  ///< The weight of each factor's prior.
   VectorXd residuals_;
   MatrixXd slopes_;  ///< The Jacobian, as Broyden's updates have left it.
   MatrixXd measured_slopes_;

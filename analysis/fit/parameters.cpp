@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "spillway/analysis/fit/tolerances.hpp"
+#include "spillway/analysis/import/printed.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/formatting.hpp"
@@ -114,7 +115,57 @@ std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
   return parameters;
 }
 
+enum class CostRole { work, idling, delay, none };
+
+/// What a thread spends to wake or to look for work fades as load rises, and the rest does not.
+CostRole role_of(const CostOrigin& cost) {
+  if (cost.is_above_zero() &&
+      contains_any(cost.key, {"handover_cpu", "spin_cores", "wakeup_cpu", "poll_cpu"}))
+    return CostRole::idling;
+  if (!cost.sets_capacity()) return CostRole::none;
+  return cost.key.ends_with("_delay") ? CostRole::delay : CostRole::work;
+}
+
+double deviation_between(double low, double high) {
+  return std::log(std::max(high / low, 1 + resolution)) / (2 * deviations_of_90);
+}
+
 }  // namespace
+
+std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded) {
+  std::vector<Parameter> parameters;
+  const auto next_unknown = [&] { return parameters.empty() ? 0 : parameters.back().unknown + 1; };
+  for (const auto& [system, error] : loaded.scenario.model_errors) {
+    for (const CostRole role : {CostRole::work, CostRole::idling, CostRole::delay}) {
+      const std::size_t unknown = next_unknown();
+      for (const CostOrigin& cost : loaded.scenario.cost_origins) {
+        if (!cost.key.starts_with(system + ".") || role_of(cost) != role) continue;
+        Parameter& added = parameters.emplace_back(without_limits(cost.key, cost.value));
+        added.unknown = unknown;
+        // The model's error is of full clusters, and so says nothing of the other two.
+        added.deviation = role == CostRole::work
+                              ? deviation_between(error.capacity_low, error.capacity_high)
+                              : std::log(factor_of_untested_costs) / deviations_of_90;
+      }
+    }
+  }
+  const std::size_t unknown = next_unknown();
+  for (const Uncertain& input : loaded.scenario.uncertain) {
+    if (!input.name.ends_with(".cost") || input.low <= 0 || input.low == input.high) continue;
+    parameters.push_back({input.setting, std::sqrt(input.low * input.high), input.unit, input.low,
+                          input.high, unknown, deviation_between(input.low, input.high)});
+  }
+  if (parameters.empty()) throw BadInput({}, "the scenario has no cost to fit");
+  return parameters;
+}
+
+std::vector<std::string> settings_at(const std::vector<Parameter>& parameters,
+                                     const std::vector<double>& factors) {
+  std::vector<std::string> settings;
+  for (const Parameter& parameter : parameters)
+    settings.push_back(parameter.key + "=" + parameter.value_at(factors[parameter.unknown]));
+  return settings;
+}
 
 std::string Parameter::value_at(double factor) const {
   return exact_text(rounded_to_digits(start * std::exp(factor), 4)) + unit;

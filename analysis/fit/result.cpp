@@ -34,9 +34,10 @@ FittedParameter describe_parameter(const Fit& fit, const Parameter& parameter) {
   FittedParameter fitted{parameter.key, parameter.value_at(0), parameter.value_at(factor),
                          certainty.determined(), in_words(certainty, fit)};
   fitted.at_limit = std::min(value / parameter.lowest, parameter.highest / value) < 1 + least_error;
-  if (fitted.determined) fitted.within_factor = certainty.within_factor;
+  // With dashboards, the range of capacity holds all of their doubt.
+  if (fitted.determined && !fit.capacity) fitted.within_factor = certainty.within_factor;
   // What Storm and Cassandra spend on a message falls with load, so light rows overstate it.
-  if (certainty.has_effect && !fit.saturated && !parameter.system().empty()) {
+  if (certainty.has_effect && !fit.saturated && !fit.capacity && !parameter.system().empty()) {
     fitted.determined = false;
     fitted.certainty = "not determined at capacity: no fitted row was saturated";
     fitted.within_factor = factor_below_capacity;
@@ -88,9 +89,11 @@ void warn_of_latencies(FitResult& result) {
   for (const auto& [name, miss] : worst) {
     if (miss.first <= tolerance_of(name)) continue;
     result.warnings.push_back(fmt::format(
-        "{}:{}: this fitted row's {} is still missed by a factor of {:.1f}, so do not trust this "
-        "profile's latencies",
-        miss.second->file, miss.second->line, name, miss.first));
+        "{} {} is still missed by a factor of {:.1f}, so do not trust this profile's latencies",
+        miss.second->line == 0
+            ? "the dashboards'"
+            : fmt::format("{}:{}: this fitted row's", miss.second->file, miss.second->line),
+        name, miss.first));
   }
 }
 
@@ -99,6 +102,7 @@ void warn_of_latencies(FitResult& result) {
 FitResult result_of(const Fit& fit) {
   FitResult result{.converged = fit.solution.converged,
                    .saturated = fit.saturated,
+                   .capacity = fit.capacity,
                    .provenance = {std::string(version()), fit.runs}};
   for (const Parameter& parameter : fit.parameters)
     result.parameters.push_back(describe_parameter(fit, parameter));
@@ -108,15 +112,17 @@ FitResult result_of(const Fit& fit) {
   result.errors = {errors_of(result.rows, "fit"), errors_of(result.rows, "predict")};
   for (const Problem& warning : fit.observations.warnings)
     result.warnings.push_back(warning.text());
-  const ErrorSizes* throughput = find_named(result.errors.fit, "throughput_per_s");
-  if (throughput != nullptr && 1 + throughput->largest > throughput_tolerance) {
-    result.warnings.push_back(fmt::format(
-        "a fitted row's throughput is still missed by {}, so do not trust this profile; "
-        "check that the scenario describes the measured system",
-        whole_percent(throughput->largest)));
+  for (const auto& [name, error] : result.errors.fit) {
+    const bool of_cpu = name.ends_with("_cpu");
+    if ((name != "throughput_per_s" && !of_cpu) || 1 + error.largest <= throughput_tolerance)
+      continue;
+    result.warnings.push_back(
+        fmt::format("a fitted row's {} is still missed by {}, so do not trust this profile; "
+                    "check that the scenario describes the measured system",
+                    of_cpu ? name : "throughput", whole_percent(error.largest)));
   }
   warn_of_latencies(result);
-  if (!fit.saturated) result.warnings.emplace_back(unsaturated_warning);
+  if (!fit.saturated && !fit.capacity) result.warnings.emplace_back(unsaturated_warning);
   return result;
 }
 
@@ -150,6 +156,12 @@ static void declare(Fields& fields, ErrorSizes& sizes) {
   fields.add("largest", sizes.largest, "The largest size.");
 }
 
+static void declare(Fields& fields, Capacity& capacity) {
+  fields.add("rate_per_s", capacity.rate, "In the terms of the sum of the dashboards' rates.");
+  fields.add("model_error", capacity.error, "How far off it may be.");
+  fields.add("bottleneck", capacity.bottleneck, "The resource that is then full.");
+}
+
 static void declare(Fields& fields, FitErrors& errors) {
   fields.add("fit", errors.fit, "On the rows that were fitted, by measure.");
   fields.add("predict", errors.predict, "On the rows held out, by measure.");
@@ -160,7 +172,8 @@ void declare(Fields& fields, FitResult& result) {
   fields.add("kind", result.kind, "Always `fit`.");
   fields.add("converged", result.converged, "False if the fit was still improving at `--steps`.");
   fields.add("saturated", result.saturated,
-             "False if no fitted row was saturated, so that the fit cannot tell capacity.");
+             "False if no fitted row was saturated, so that a load test cannot tell capacity.");
+  fields.add_if_any("capacity", result.capacity, "With dashboards, the most that can be done.");
   fields.add("parameters", result.parameters, "Each key that was adjusted.");
   fields.add("rows", result.rows, "Each observed row, beside its simulation.");
   fields.add("errors", result.errors, "How far the simulations are from the rows.", Unit::fraction);

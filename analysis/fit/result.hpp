@@ -50,6 +50,7 @@ struct FitResult {
   std::string kind = "fit";
   bool converged = false;
   bool saturated = false;
+  std::optional<Capacity> capacity;
   std::vector<FittedParameter> parameters;
   std::vector<FittedRow> rows;
   FitErrors errors;

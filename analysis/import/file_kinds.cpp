@@ -21,9 +21,9 @@ std::string json_looks_like(std::string_view text) {
   if (contains(text, "\"topologies\""))
     return "looks like Storm's list of topologies; save /api/v1/topology/ID for one of them";
   if (contains(text, "\"errorMessage\"")) return "looks like an error page of Storm's UI";
-  if (contains_any(text, {"\"resultType\"", "\"pointlist\"", "\"MetricDataResults\"",
-                          "\"Datapoints\"", "\"timeseries_response\""}))
-    return "looks like a dashboard's series; give it to a `rate` as its `trace`";
+  if (is_json_of_series(text))
+    return "looks like a dashboard's series; name it for `spillway twin`, or give it to a `rate` "
+           "as its `trace`";
   return "looks like JSON, but not that of Storm's UI, nodetool or a cloud's instances";
 }
 
@@ -32,6 +32,11 @@ std::string as_blank_lines(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_json_of_series(std::string_view text) {
+  return contains_any(text, {"\"resultType\"", "\"pointlist\"", "\"MetricDataResults\"",
+                             "\"Datapoints\"", "\"timeseries_response\""});
+}
 
 std::string unfit_by_name(const std::filesystem::path& file) {
   std::error_code error;

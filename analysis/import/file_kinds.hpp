@@ -15,6 +15,8 @@ namespace spillway {
 [[nodiscard]] std::string looks_like(std::string_view text);
 [[nodiscard]] std::string binary_looks_like(std::string_view bytes);
 
+[[nodiscard]] bool is_json_of_series(std::string_view text);
+
 /// With the lines of Markdown's fences blanked.
 [[nodiscard]] std::string without_fences(std::string_view text);
 

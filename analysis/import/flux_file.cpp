@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "spillway/analysis/import/printed.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
 
@@ -132,6 +133,39 @@ class FluxReader {
       throw BadInput(document.where("streams"),
                      fmt::format("has more than the limit of {}", most_definitions));
     flux_.names_old_classes |= names_old_class(document);
+    account_for(document);
+  }
+
+  /// The arguments of the user's classes bear on nothing here, and may be secrets.
+  void account_for(const Node& document) {
+    const auto claim = [&](const Node* section, const std::string& owner, Parts used,
+                           Parts irrelevant) {
+      if (section == nullptr) return;
+      for (const Node& item : section->items) {
+        const Use unused = is_one_of(item.key, irrelevant) ? Use::irrelevant : Use::unknown;
+        draft_.claim_setting(item.where(), owner + item.key,
+                             is_one_of(item.key, used) ? Use::used : unused);
+      }
+    };
+    claim(&document, "", {"name", "config", "components", "spouts", "bolts", "streams", "includes"},
+          {});
+    for (const char* kind : {"spouts", "bolts"}) {
+      for (const Node& definition : list_in(document, kind)) {
+        const std::string owner = text_of(definition, "id") + ".";
+        claim(&definition, owner,
+              {"id", "className", "parallelism", "numTasks", "onHeapMemoryLoad", "config",
+               "configMethods"},
+              {"constructorArgs", "properties", "factory", "factoryArgs", "offHeapMemoryLoad",
+               "cpuLoad"});
+        claim(definition.find("config"), owner,
+              {"topology.max.task.parallelism", "topology.tuple.compression.enable"}, {});
+      }
+    }
+    for (const Node& stream : list_in(document, "streams")) {
+      const std::string owner = text_of(stream, "from") + "->" + text_of(stream, "to") + ".";
+      claim(&stream, owner, {"from", "to", "grouping"}, {"name"});
+      claim(stream.find("grouping"), owner, {"type", "streamId", "customClass"}, {"args"});
+    }
   }
 
   static bool names_old_class(const Node& node) {

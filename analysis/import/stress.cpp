@@ -80,6 +80,48 @@ std::optional<int> common_factor(std::string_view options) {
   return factors.size() == 1 ? *factors.begin() : std::nullopt;
 }
 
+/// Whether a setting in this section of the log's head changes the load, and is not read.
+bool is_left_out(std::string_view section, std::string_view name, std::string_view value) {
+  const bool read = starts_with_any(
+      name, {"type", "consistency level", "thread count", "opsper sec", "sequence", "key size",
+             "size distribution", "max columns", "count distribution", "replication strategy"});
+  const bool irrelevant = starts_with_any(name, {"count",
+                                                 "duration",
+                                                 "no warmup",
+                                                 "serial consistency",
+                                                 "target uncertainty",
+                                                 "minimum uncertainty",
+                                                 "maximum uncertainty",
+                                                 "truncate",
+                                                 "command ratios",
+                                                 "auto",
+                                                 "min threads",
+                                                 "max threads",
+                                                 "order",
+                                                 "wrap",
+                                                 "revisits",
+                                                 "column names",
+                                                 "comparator",
+                                                 "timestamp",
+                                                 "variable column",
+                                                 "api",
+                                                 "connection",
+                                                 "cql version",
+                                                 "protocol version",
+                                                 "username",
+                                                 "password",
+                                                 "auth",
+                                                 "max pending",
+                                                 "request timeout",
+                                                 "keyspace"});
+  const bool plain =
+      is_one_of(value, {"null", "false", "none", "{}", "*not set*", "not batching"}) ||
+      value.ends_with(" key=1");
+  return is_one_of(section,
+                   {"command", "rate", "population", "insert", "columns", "mode", "schema"}) &&
+         !read && !irrelevant && !plain;
+}
+
 class StressLog {
  public:
   void read_line(const std::string& line, const Location& where) {
@@ -101,6 +143,9 @@ class StressLog {
     } else if (!read_easy_setting(line) && colon != std::string::npos) {
       const std::string_view name = trimmed(std::string_view(line).substr(0, colon));
       const std::string_view value = trimmed(std::string_view(line).substr(colon + 1));
+      if (value.empty()) section_ = name;
+      if (!value.empty() && is_left_out(section_, name, value))
+        settings_.run.doubts.push_back("its setting " + in_quotes(name) + " is left out");
       read_setting(name, value);
       read_result(name, value);
     }
@@ -121,6 +166,7 @@ class StressLog {
 
   void open_run() {
     close_run();
+    section_.clear();
     run_ = settings_.run;
     run_->where = where_;
     const auto& [unused, key_size, column_size, columns] = settings_;
@@ -302,6 +348,7 @@ class StressLog {
 
   Location where_;
   Settings settings_;
+  std::string section_;
   std::map<std::string, std::size_t> columns_;
   std::optional<StressRun> run_;
   bool in_tlp_table_ = false;

@@ -27,7 +27,7 @@ class YcsbReport {
   }
   [[nodiscard]] bool has_figures() const { return !sections_.empty(); }
 
-  /// A property may be a password, so only those that are asked for by name are ever shown.
+  /// A property may be a password, so only the values that are asked for by name are ever shown.
   void read_command(std::string_view line) {
     const std::vector<std::string_view> words = words_of(line);
     has_command_ = true;
@@ -155,6 +155,18 @@ class YcsbReport {
       account_.warn(where_,
                     "unless its command says otherwise, a row is taken as 10 fields of 100 B");
     take_keys();
+    for (const auto& [name, value] : properties_) {
+      // The report's own counts show the operations and their shares.
+      const bool read = is_one_of(name, {"threadcount", "target", "recordcount",
+                                         "requestdistribution", "fieldcount", "fieldlength"}) ||
+                        contains_any(name, {"consistencylevel", "allfields", "proportion"});
+      const bool irrelevant =
+          contains_any(name, {"hosts", "port", "username", "password", "keyspace", "table",
+                              "workload", "operationcount", "maxexecutiontime", "measurement",
+                              "histogram", "status", "timeout", "connections", "insertstart"});
+      if (!read && !irrelevant)
+        account_.warn(where_, "its property " + in_quotes(name) + " is left out");
+    }
   }
 
   /// The shipped workloads draw their keys by Zipf's law.

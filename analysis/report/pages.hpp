@@ -15,6 +15,8 @@ namespace spillway::report {
 [[nodiscard]] Page sweep_page(const SweepResult& sweep);
 [[nodiscard]] Page arena_page(const arena::ArenaResult& result);
 [[nodiscard]] Page fit_page(const fit::FitResult& result);
+/// Of a fit to dashboards, with what its scenario's import assumed.
+[[nodiscard]] Page twin_page(const fit::Fit& fit, const std::vector<std::string>& assumed);
 [[nodiscard]] Page plan_page(const plan::PlanResult& plan);
 [[nodiscard]] Page sensitivity_page(const plan::SensitivityResult& result);
 [[nodiscard]] Page reproduction_page(const Reproduction& reproduction);

@@ -24,22 +24,21 @@
 #include "spillway/sim/control/outside.hpp"
 
 namespace spillway::slurm {
-namespace {
 
-using boost::algorithm::replace_all_copy;
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    line += (line.empty() ? "'" : " '") + boost::replace_all_copy(word, "'", "'\\''") + "'";
+  }
+  return line;
+}
+
+namespace {
 
 /// Polling slows to this, to spare a controller that the whole cluster shares.
 constexpr int longest_pause_ms = 30'000;
 /// About half an hour of them, which outlasts a restart of the controller.
 constexpr int most_failed_polls = 75;
-
-std::string shell_line(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) {
-    line += (line.empty() ? "'" : " '") + replace_all_copy(word, "'", "'\\''") + "'";
-  }
-  return line;
-}
 
 std::string output_of(const std::vector<std::string>& words) {
   const ProgramOutcome reply = run_program(words);
@@ -150,7 +149,7 @@ std::string submit(const std::string& script, const std::vector<std::size_t>& ta
                    const Options& options) {
   const std::filesystem::path folder = absolute(options.out) / "slurm";
   const std::filesystem::path file = folder / (content_hash(script).substr(0, 12) + ".sh");
-  const std::string logs = replace_all_copy(folder.string(), "%", "%%") + "/%A-%a.log";
+  const std::string logs = boost::replace_all_copy(folder.string(), "%", "%%") + "/%A-%a.log";
   // Later options win, and all of them beat the SBATCH_ variables.
   std::vector<std::string> words{"sbatch", "--parsable", "--output=" + logs};
   std::ranges::move(users_options(options), std::back_inserter(words));

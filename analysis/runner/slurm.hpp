@@ -19,6 +19,9 @@ struct Run {
   std::string id;          ///< In the store.
 };
 
+/// For a POSIX shell, with each word in quotes.
+[[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
+
 /// Has a job array do `runs`, of a study of `size` runs, and waits for it. Each task runs this
 /// program with `arguments`, `--out`, `--shard` and `--jobs`. Runs that it did not do are left out
 /// of the store. Ctrl-C cancels the job. Throws BadInput if there is no Slurm, or it refuses.

@@ -62,7 +62,8 @@ TimeColumn::TimeColumn(const Csv& csv) : csv_(csv), column_(find_times(csv)) {
   });
   if (!problems.empty()) throw BadInput(std::move(problems));
   using enum Timestamp::Kind;
-  if (first->kind == elapsed) start_ = Seconds(static_cast<double>(first->seconds));
+  origin_ = Seconds(static_cast<double>(first->seconds));
+  if (first->kind == elapsed) start_ = origin_;
   dated_ = first->kind != elapsed && first->kind != clock;
   zoneless_ = first->kind == local_date;
   refuse_day_numbers();

@@ -21,6 +21,8 @@ class TimeColumn {
   [[nodiscard]] Seconds at(std::size_t row) const { return times_[row]; }
   /// The first row's time, or zero if times are dates.
   [[nodiscard]] Seconds start() const { return start_; }
+  /// The first row's time, since 1970 if it is a date.
+  [[nodiscard]] Seconds origin() const { return origin_; }
   /// Whether these rows have dates, newest first, as some dashboards sort them.
   [[nodiscard]] bool falls(const std::vector<std::size_t>& rows) const;
 
@@ -34,6 +36,7 @@ class TimeColumn {
   std::size_t column_;
   std::vector<Seconds> times_;
   Seconds start_;
+  Seconds origin_;
   bool dated_ = false;
   bool zoneless_ = false;
 };

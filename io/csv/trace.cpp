@@ -9,11 +9,15 @@
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
+#include "spillway/models/core/formatting.hpp"
 
 namespace spillway {
 namespace {
 
 using Samples = std::vector<TraceExport::Sample>;
+
+/// A rate of counters that were read a little early or late can pass 100% by about this factor.
+constexpr double rounding_of_a_share = 1.05;
 
 /// Until the next sample. The last lasts as long as the one before it.
 Seconds length_of(const Samples& samples, std::size_t index) {
@@ -110,7 +114,15 @@ std::vector<std::size_t> TraceExport::choose(const std::vector<std::vector<std::
   return chosen;
 }
 
-double TraceExport::value_of(std::string_view text) {
+double TraceExport::value_of(std::string_view text, const TraceOptions& options) {
+  using enum TraceOptions::Values;
+  if (options.values != rates && text == "NaN") return no_value;
+  if (options.values == shares) {
+    const double share = parse_fraction(text);
+    if (share <= (text.ends_with('%') ? 1 : 100) * rounding_of_a_share) return share;
+    throw BadValue("is above 100%; export the share of all of a host's cores that is in use");
+  }
+  if (options.values == times) return parse<Seconds>(with_unit(text, options.time_unit)).value();
   // Dashboards shorten 1500 to "1.5 K".
   const std::string_view unit = split_unit(text).unit;
   const bool bare = unit.empty() || unit == "k" || unit == "K" || unit == "M";
@@ -121,24 +133,32 @@ double TraceExport::value_of(std::string_view text) {
   return rate.value();
 }
 
-Trace parse_trace(const std::string& text, const std::string& file, const TraceOptions& options) {
+TraceExport parse_series(const std::string& text, const std::string& file,
+                         const TraceOptions& options) {
   TraceExport exported = trimmed(text).starts_with('{') ? parse_trace_json(text, file, options)
                                                         : parse_trace_table(text, file, options);
   std::erase_if(exported.series, [](const Samples& samples) { return samples.empty(); });
   if (exported.series.empty()) throw BadInput(exported.where, "has no values");
+  if (options.values != TraceOptions::Values::rates) return exported;
 
-  std::string doubt = doubt_about(exported, options);
+  exported.doubt = doubt_about(exported, options);
   if (options.unit ? options.unit == TraceOptions::Unit::per_row : exported.states_counts) {
     if (exported.states_rate)
       throw BadInput(exported.where, "gives rates, with their unit, so remove `unit: per_row`");
     for (Samples& samples : exported.series) {
       if (counts_to_rates(samples, exported.where)) continue;
-      doubt = "its rows are unevenly spaced; each count is spread over the time until the next row";
+      exported.doubt =
+          "its rows are unevenly spaced; each count is spread over the time until the next row";
     }
   }
   if (exported.series.size() > 1) exported.series = {sum_of(exported.series)};
+  return exported;
+}
+
+Trace parse_trace(const std::string& text, const std::string& file, const TraceOptions& options) {
+  const TraceExport exported = parse_series(text, file, options);
   return {schedule_of(exported.series.front(), exported.where),
-          doubt.empty() ? "" : Problem{exported.where, doubt}.text()};
+          exported.doubt.empty() ? "" : Problem{exported.where, exported.doubt}.text()};
 }
 
 Trace read_trace(const std::filesystem::path& file, const TraceOptions& options) {

@@ -14,6 +14,10 @@ struct TraceOptions {
 
   std::optional<std::string> column;  ///< A series' name, or "sum" for all of them together.
   std::optional<Unit> unit;
+  /// A dashboard also shows shares, such as "41%", and times, such as "4 ms".
+  enum class Values { rates, shares, times };
+  Values values = Values::rates;
+  std::string time_unit;  ///< Of a bare time, which is refused without one.
 
   auto operator<=>(const TraceOptions&) const = default;
 };

@@ -18,6 +18,8 @@ struct TraceExport {
 
   std::vector<std::vector<Sample>> series;  ///< The times of each rise. One may be empty.
   Location where;
+  Seconds origin;  ///< From which times count.
+  std::string doubt;
   std::string name;            ///< Of the first.
   bool states_rate = false;    ///< Its values have a unit such as "ops/s".
   bool states_counts = false;  ///< Its query asks for a count for each period.
@@ -26,11 +28,13 @@ struct TraceExport {
   /// The series that `column` asks for, of those that each go by these names. Throws BadInput.
   std::vector<std::size_t> choose(const std::vector<std::vector<std::string>>& names,
                                   const TraceOptions& options);
-  /// Reads "1500", "1.5 K" or "120/min". Throws BadValue.
-  [[nodiscard]] double value_of(std::string_view text);
+  /// Reads "1500", "1.5 K" or "120/min", or a share or a time, which may be "NaN". Throws BadValue.
+  [[nodiscard]] double value_of(std::string_view text, const TraceOptions& options);
 };
 
-/// Both throw BadInput.
+/// Rates come as one series, their sum, and shares and times as they are. All three throw BadInput.
+[[nodiscard]] TraceExport parse_series(const std::string& text, const std::string& file,
+                                       const TraceOptions& options);
 [[nodiscard]] TraceExport parse_trace_table(const std::string& text, const std::string& file,
                                             const TraceOptions& options);
 [[nodiscard]] TraceExport parse_trace_json(const std::string& text, const std::string& file,

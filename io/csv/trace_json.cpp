@@ -158,12 +158,13 @@ void add_samples(const JsonSeries& series, const TraceOptions& options,
         (looks_like_date(time) ? parse_date(time) : parse_elapsed(time)).seconds;
     if (!origin) origin = moment;
     samples.push_back({milliseconds(static_cast<double>(std::round((moment - *origin) * 1e3L))),
-                       exported.value_of(scalar_text(*value))});
+                       exported.value_of(scalar_text(*value), options)});
   }
   std::ranges::sort(samples, {}, &TraceExport::Sample::time);
   if (std::ranges::adjacent_find(samples, {}, &TraceExport::Sample::time) != samples.end())
     throw BadValue("has two values for one time in " + in_quotes(series.names.front()));
-  if (only_grows(samples) && !series.rates && !series.counts && !options.unit) {
+  if (options.values == TraceOptions::Values::rates && only_grows(samples) && !series.rates &&
+      !series.counts && !options.unit) {
     throw BadValue("never falls, so it seems to be a counter; " + remedy +
                    ", or add `unit: per_second` if it is a rate");
   }
@@ -183,6 +184,7 @@ TraceExport parse_trace_json(const std::string& text, const std::string& file,
     std::optional<long double> origin;
     for (const std::size_t index : exported.choose(names, options))
       add_samples(all[index], options, origin, exported);
+    exported.origin = Seconds(static_cast<double>(origin.value_or(0)));
   });
   return exported;
 }

@@ -71,11 +71,12 @@ TraceExport parse_trace_table(const std::string& text, const std::string& file,
   }
 
   TraceExport exported{.where = csv.where_header(),
+                       .origin = times.origin(),
                        .may_be_counts = csv.columns()[times.column()].name == "label"};
   const std::vector<std::size_t> chosen = exported.choose(layout->names, options);
   if (csv.columns()[layout->columns[chosen.front()]].name == "rate") exported.name = "rate";
   // Among several series, an empty cell is a time at which this one was not there.
-  const bool may_have_gaps = chosen.size() > 1;
+  const bool may_have_gaps = chosen.size() > 1 || options.values != TraceOptions::Values::rates;
   std::vector<Problem> problems;
   for (const std::size_t series : chosen) {
     const std::size_t column = layout->columns[series];
@@ -87,7 +88,7 @@ TraceExport parse_trace_table(const std::string& text, const std::string& file,
       if (may_have_gaps && (csv.cell(row, column).empty() || csv.cell(row, column) == "null"))
         continue;
       try {
-        samples.push_back({times.at(row), exported.value_of(csv.value(row, column))});
+        samples.push_back({times.at(row), exported.value_of(csv.value(row, column), options)});
       } catch (const BadValue& fault) {
         problems.push_back({csv.where(row, column), fault.what()});
       }

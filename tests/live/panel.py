@@ -24,6 +24,7 @@ class Slot(IntEnum):
     DONE = 8
     FAILED = 9
     STATEMENTS = 10
+    QUORUM = 11
 
 
 def quantile_ms(counts: list[int], share: float) -> float:

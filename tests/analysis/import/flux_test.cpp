@@ -61,6 +61,21 @@ class Flux : public ::testing::Test {
   testing::ScratchFolder folder;
 };
 
+TEST_F(Flux, NamesEachKeyThatItDoesNotKnowAndNoValue) {
+  const Import imported = import(R"(
+workerHooks: [{id: hook}]
+spouts: [{id: in, paralellism: 4, constructorArgs: [hunter2]}]
+bolts: [{id: out, config: {topology.tick.tuple.freq.secs: hunter2}}]
+streams: [{name: a, from: in, to: out, grouping: {type: SHUFFLE, streamID: b}}]
+)");
+  std::string warnings;
+  for (const Problem& warning : imported.warnings) warnings += warning.text();
+  EXPECT_THAT(warnings,
+              AllOf(HasSubstr("workerHooks"), HasSubstr("in.paralellism"),
+                    HasSubstr("out.topology.tick.tuple.freq.secs"), HasSubstr("in->out.streamID"),
+                    Not(HasSubstr("constructorArgs")), Not(HasSubstr("hunter2"))));
+}
+
 TEST_F(Flux, KeepsTheTopologyAndItsSettings) {
   const Scenario scenario = load_scenario_text(import(topology).yaml).scenario;
   const StormSpec& storm = scenario.storm.value();

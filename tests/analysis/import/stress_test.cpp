@@ -12,6 +12,35 @@ using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::Pair;
 
+TEST(Stress, NamesEachSettingThatChangesTheLoadAndIsLeftOut) {
+  const std::string head = R"(Stress Settings
+Insert:
+  Visits: Fixed:  key=1
+  Batch Type: LOGGED
+Log:
+  Level: VERBOSE
+Mode:
+  Password: hunter2
+  Compression: LZ4
+Schema:
+  Table Compression: null
+Running WRITE with 4 threads for 50000 iteration
+Op rate : 5,000 op/s
+Total GC count : 3
+)";
+  EXPECT_THAT(parse_stress(head, "f").at(0).doubts,
+              ::testing::ElementsAre("its setting \"batch type\" is left out",
+                                     "its setting \"compression\" is left out"));
+  const std::string ycsb = R"(Command line: -p cassandra.password=hunter2 -p insertorder=ordered -t
+[OVERALL], RunTime(ms), 1000
+[OVERALL], Throughput(ops/sec), 9
+[INSERT], Operations, 9
+)";
+  EXPECT_THAT(parse_stress(ycsb, "f").at(0).doubts,
+              ::testing::AllOf(::testing::Contains("its property \"insertorder\" is left out"),
+                               ::testing::Each(::testing::Not(::testing::HasSubstr("password")))));
+}
+
 TEST(Stress, ResultsAreTheSameInEachVersionAndLocale) {
   for (const char* log :
        {"Op rate                   :   12,500 op/s  [WRITE: 12,500 op/s]\nLatency median           "

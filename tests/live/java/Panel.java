@@ -12,7 +12,9 @@ import java.nio.file.StandardOpenOption;
 
 /** Settings and counters in a file that every process maps. panel.py has the same layout. */
 final class Panel {
-  enum Slot { IN_FLIGHT, RATE, SIZE, WORK_NS, WAIT_NS, MOST_SENT, KEYS, SENT, DONE, FAILED, STATEMENTS }
+  enum Slot {
+    IN_FLIGHT, RATE, SIZE, WORK_NS, WAIT_NS, MOST_SENT, KEYS, SENT, DONE, FAILED, STATEMENTS, QUORUM
+  }
 
   private static final int FIRST_BUCKET = 16;
   private static final int BUCKETS = 1400;

@@ -30,7 +30,7 @@ final class Store extends BaseRichBolt {
 
   @Override
   public void execute(Tuple tuple) {
-    table.write(panel.count(Slot.KEYS), tuple.getBinary(1))
+    table.write(panel.count(Slot.KEYS), tuple.getBinary(1), panel.get(Slot.QUORUM) != 0)
         .whenComplete((result, failure) -> answer(tuple, failure == null));
   }
 

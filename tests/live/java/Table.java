@@ -1,5 +1,6 @@
 package lab;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
@@ -27,7 +28,8 @@ final class Table {
         .build();
   }
 
-  CompletionStage<?> write(long key, byte[] body) {
-    return session.executeAsync(insert.bind(key, ByteBuffer.wrap(body)));
+  CompletionStage<?> write(long key, byte[] body, boolean quorum) {
+    return session.executeAsync(insert.bind(key, ByteBuffer.wrap(body))
+        .setConsistencyLevel(quorum ? ConsistencyLevel.QUORUM : ConsistencyLevel.LOCAL_ONE));
   }
 }

@@ -1,0 +1,102 @@
+// What rows below capacity say of capacity. The fit's covariance gives the range if the model's
+// curve of CPU use were right. Beyond the highest row nothing has tested that curve, so the range
+// goes back towards the one before the fit, in step with the share of capacity that no row reached.
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "spillway/analysis/fit/fit.hpp"
+#include "spillway/analysis/runner/simulations.hpp"
+
+namespace spillway::fit {
+namespace {
+
+/// Clearly past capacity, but not so far that queues grow long enough to slow the run.
+constexpr double overload = 1.25;
+/// Each try multiplies a load that is held by at least `overload`.
+constexpr int most_tries = 8;
+/// The change in a factor over which capacity's slope is taken, as in the solver.
+constexpr double step_of_capacity = 0.2;
+/// A system whose costs move capacity by a smaller share of their own change does not set it.
+constexpr double least_bearing = 0.1;
+
+double share_completed(const Summary& run) {
+  return run.throughput / run.offered;
+}
+
+/// An overloaded cluster then completes all that it can, and wastes nothing on what comes too late.
+Scenario without_timeouts(Scenario scenario) {
+  if (auto& ring = scenario.cassandra) {
+    ring->write_request_timeout = ring->read_request_timeout = ring->driver.timeout =
+        scenario.duration;
+  }
+  if (scenario.storm) scenario.storm->message_timeout += scenario.duration;
+  return scenario;
+}
+
+/// The range of a sum of the factors with these weights, as a logarithm of capacity.
+ModelError error_along(const Factors& weights, const Fit& fit, double untested) {
+  double before = 0;
+  double after = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double deviation = std::ranges::find(fit.parameters, i, &Parameter::unknown)->deviation;
+    before += std::pow(weights[i] * deviation, 2);
+    for (std::size_t j = 0; j < weights.size(); ++j)
+      after += weights[i] * fit.solution.covariance[i][j] * weights[j];
+  }
+  const double deviation = std::sqrt(std::lerp(after, before, untested * untested));
+  const double factor = std::max(std::exp(deviations_of_90 * deviation), factor_of_own_figures);
+  return {rounded_to_digits(1 / factor, 2), rounded_to_digits(factor, 3),
+          fmt::format("a fit to dashboards at up to {} of capacity", whole_percent(1 - untested))};
+}
+
+}  // namespace
+
+void add_capacity(const StudyScenario& scenario, int jobs, Fit& fit) {
+  const Dashboards& dashboards = fit.dashboards.value();
+  const Factors& fitted = fit.solution.factors;
+  const auto run_at = [&](double load, const std::vector<Factors>& points) {
+    const auto simulate_one = [&](std::size_t index) {
+      const Settings settings = dashboards.settings_at(load, fit.scenarios.front().scenario) +
+                                settings_at(fit.parameters, points[index]);
+      return simulate_in_this_process(without_timeouts(scenario.load(settings).scenario)).summary;
+    };
+    fit.runs += points.size();
+    return run_trials(points.size(), simulate_one, {.jobs = jobs, .label = "Finding capacity"});
+  };
+
+  double load = dashboards.loads.back();
+  Summary full = run_at(load, {fitted}).front();
+  for (int tries = 0; tries < most_tries; ++tries) {
+    const double share = share_completed(full);
+    if (share < (1 + 1 / overload) / 2 && share * overload * overload > 1) break;
+    const double busy = std::clamp(full.bottleneck.utilization, resolution, 1.0);
+    load *= overload * std::clamp(share, least_bearing, 1.0) / busy;
+    full = run_at(load, {fitted}).front();
+  }
+  const double capacity = load * share_completed(full);
+
+  std::vector<Factors> dearer(fitted.size(), fitted);
+  for (std::size_t i = 0; i < dearer.size(); ++i) dearer[i][i] += step_of_capacity;
+  Factors slopes;
+  for (const Summary& run : run_at(load, dearer))
+    slopes.push_back(std::log(full.throughput / run.throughput) / step_of_capacity);
+  const double untested = std::max(0.0, 1 - dashboards.loads.back() / capacity);
+  fit.capacity = {Rate(capacity * dashboards.rate_at_one), error_along(slopes, fit, untested),
+                  full.bottleneck.name};
+
+  // A system's first unknown is its work.
+  for (auto& [system, error] : fit.model_errors) {
+    const auto work = std::ranges::find(fit.parameters, system, &Parameter::system);
+    if (work == fit.parameters.end() || !fit.solution.certainties[work->unknown].has_effect)
+      continue;
+    Factors alone(fitted.size());
+    alone[work->unknown] = 1;
+    error = slopes[work->unknown] > least_bearing ? fit.capacity->error
+                                                  : error_along(alone, fit, untested);
+  }
+}
+
+}  // namespace spillway::fit

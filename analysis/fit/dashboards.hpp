@@ -1,0 +1,44 @@
+#pragma once
+
+#include "spillway/analysis/fit/observations.hpp"
+#include "spillway/sim/run/summary.hpp"
+
+// A cluster's own dashboards, as rows to fit to. Each file is the export of one panel, and its name
+// says what the panel shows.
+
+namespace spillway::fit {
+
+struct Panel {
+  std::string file;
+  std::string measure;  ///< As in a Measurement.
+  Unit unit = Unit::none;
+  std::vector<double> values;  ///< At each of the dashboards' times. NaN where it has none.
+};
+
+struct Dashboards {
+  std::vector<Seconds> times;
+  std::vector<double> rates;  ///< The sum of the panels of rates, at each time.
+  std::vector<Panel> panels;  ///< The others.
+  /// That sum, and the messages that the scenario's sources offer, at a `load` of 1.
+  double rate_at_one = 0;
+  Rate offered_at_one;
+  std::vector<double> loads;  ///< Of the rows, rising.
+
+  /// Those of a run at this load that is just long enough to measure.
+  [[nodiscard]] Settings settings_at(double load, const Scenario& scenario) const;
+};
+
+/// Whether its name says what it shows, and it is a table or a dashboard's JSON.
+[[nodiscard]] bool is_a_panel(const std::string& file);
+
+/// Adds a few rows, each the mean of the times that had about the same load. Throws BadInput.
+[[nodiscard]] Dashboards read_dashboards(const std::vector<std::string>& files,
+                                         const StudyScenario& scenario, Observations& observations);
+
+/// How far the logarithm of such a row's figure may be from the model's, with the right costs.
+[[nodiscard]] double deviation_of(const Measurement& shown);
+
+/// A measure of the summary, or the CPU use of a system's hosts as a dashboard would show it.
+[[nodiscard]] std::optional<double> measured_in(const Summary& run, const std::string& measure);
+
+}  // namespace spillway::fit

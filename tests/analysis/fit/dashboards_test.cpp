@@ -1,0 +1,114 @@
+// A core spends 4 ms on each write, so its capacity is 250/s, and the scenario guesses 6 ms.
+
+#include "spillway/analysis/fit/dashboards.hpp"
+
+#include <functional>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "spillway/analysis/fit/result.hpp"
+#include "spillway/io/files/files.hpp"
+#include "support/paths.hpp"
+#include "support/program.hpp"
+#include "support/refusal.hpp"
+
+namespace spillway::fit {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr std::string_view guessed_ring = R"(
+version: 1
+duration: 10s
+platform:
+  groups:
+    clients: {count: 1, cores: 1, nic: 1Gbps}
+    cassandra: {count: 1, cores: 1, nic: 1Gbps}
+cassandra:
+  hosts: cassandra
+  replication_factor: 1
+  costs: {extends: ideal, mutation_cpu: 6ms, model_error: {capacity_low: 0.5, capacity_high: 2}}
+streams:
+  app: {hosts: clients, rate: 20/s, size: 100B, keys: distinct}
+)";
+
+class DashboardsFit : public ::testing::Test {
+ protected:
+  static constexpr int hours = 10;
+  static constexpr int midnight = 1'717'200'000;
+
+  /// A sample an hour, from `first`.
+  std::string panel(const std::string& name, const std::function<std::string(int)>& value,
+                    int first = 0) {
+    std::string text = "Time,ring\n";
+    for (int hour = first; hour < first + hours; ++hour)
+      text += fmt::format("{},{}\n", midnight + 3600 * hour, value(hour));
+    return folder_.write(name, text);
+  }
+  /// The rate rises evenly to `peak`.
+  std::vector<std::string> day(double peak) {
+    const auto rate = [=](int hour) { return peak * (hour + 1) / hours; };
+    return {panel("Writes-data.csv", [&](int hour) { return fmt::format("{}", rate(hour)); }),
+            panel("cpu.csv", [&](int hour) { return fmt::format("{:.2f}", rate(hour) * 0.4); })};
+  }
+  Observations rows_of(const std::vector<std::string>& files) {
+    Observations observations;
+    std::ignore = read_dashboards(files, StudyScenario(scenario_), observations);
+    return observations;
+  }
+
+  testing::ScratchFolder folder_;
+  std::string scenario_ = folder_.write("ring.yaml", guessed_ring);
+};
+
+TEST_F(DashboardsFit, FindsCapacityAndNarrowsItsRangeAsFarAsTheLoadReaches) {
+  const Fit busy = fit_costs({.scenario = scenario_, .dashboards = day(140)});
+  EXPECT_NEAR(busy.capacity.value().rate.value(), 250, 12);
+  EXPECT_EQ(busy.capacity->bottleneck, "cassandra-0/cpu");
+  EXPECT_LT(busy.model_errors.at("cassandra").capacity_high, 1.5);
+  EXPECT_THAT(result_of(busy).warnings, ::testing::IsEmpty());
+
+  const Fit idle = fit_costs({.scenario = scenario_, .dashboards = day(20)});
+  EXPECT_THAT(idle.model_errors.at("cassandra").capacity_high,
+              ::testing::AllOf(::testing::Gt(1.8), ::testing::Lt(2.1)));
+}
+
+TEST_F(DashboardsFit, JoinsPanelsByTheirTimesInAnyFormat) {
+  std::vector<std::string> files = day(100);
+  // Prometheus's answer starts two hours later, and has a gap.
+  std::string samples = fmt::format("[{}, \"NaN\"]", midnight + 7200);
+  for (int hour = 3; hour < hours; ++hour)
+    samples += fmt::format(", [{}, \"{}\"]", midnight + 3600 * hour, hour);
+  files.push_back(folder_.write("write-p99-ms.json",
+                                R"({"data": {"result": [{"values": [)" + samples + "]}]}}"));
+  const std::vector<Observation> rows = rows_of(files).rows;
+  ASSERT_EQ(rows.size(), 5);
+  EXPECT_EQ(rows[0].measured.size(), 1);
+  EXPECT_EQ(rows[4].settings.at(0), "load=4.75x");
+  EXPECT_DOUBLE_EQ(rows[4].measured.at(0).value, 0.38);
+  EXPECT_EQ(rows[4].measured.at(1).name, "cassandra.coordinator_write_latency_s.p99");
+  EXPECT_DOUBLE_EQ(rows[4].measured[1].value, 0.0085);
+  EXPECT_DOUBLE_EQ(rows[1].measured.at(1).value, 0.003);
+}
+
+TEST_F(DashboardsFit, SaysWhatIsWrongWithAPanel) {
+  const auto always = [](const char* value) { return [=](int) { return std::string(value); }; };
+  const std::string writes = day(100).front();
+  const std::string cpu = day(100).back();
+  for (const auto& [files, cause] : std::vector<std::pair<std::vector<std::string>, std::string>>{
+           {{writes}, "need a rate and CPU use"},
+           {{writes, panel("disk-writes.csv", always("1"))}, "does not say what it shows"},
+           {{writes, panel("cpu-of-process.csv", always("250%"))}, "process.csv:2"},
+           {{writes, panel("cpu-next-day.csv", always("9%"), 24)}, "no value at the times"},
+           {{writes, cpu, panel("write-p99.csv", always("4"))}, "unit"},
+           {{cpu, panel("reads.csv", always("4"))}, "the scenario has none"}}) {
+    const std::vector<std::string>& given = files;
+    EXPECT_THAT(testing::refusal_of([&] { return rows_of(given); }), HasSubstr(cause));
+  }
+  EXPECT_THAT(rows_of({cpu, panel("requests.csv", always("6000"))}).warnings.at(0).cause,
+              HasSubstr("but the scenario has 20/s"));
+}
+
+}  // namespace
+}  // namespace spillway::fit
