@@ -35,8 +35,8 @@ struct OverloadVerdicts {
 };
 
 void declare(Fields& fields, AdaptiveVerdict& used) {
-  bool overloaded = used.highest() > 1;
-  fields.add("overloaded", overloaded, "Whether the streams exceed a limit.");
+  bool overloaded = used.highest() > arion::overloaded_above;
+  fields.add("overloaded", overloaded, "Whether the streams need over 97.5% of a limit.");
   fields.add("stream_utilization", used.stream, "Of the busiest client's limit.", Unit::fraction);
   fields.add("partition_utilization", used.partition, "Of the busiest row's limit.",
              Unit::fraction);
@@ -133,7 +133,7 @@ Exit predict(const ArionPredictArguments& options) {
     const arion::Utilization used = arion::use_of_unplaced({model, replication}, demands);
     verdicts.adaptive = {used};
     rows.push_back(
-        {"adaptive", verdict(used.highest() > 1),
+        {"adaptive", verdict(used.highest() > arion::overloaded_above),
          fmt::format("they need {} limit{}", used.readable_highest(),
                      model.hosts ? ", or less, in nine placements of their rows in ten" : "")});
   }

@@ -110,6 +110,7 @@ ArenaResult Arena::run() const {
   for (const Situation& situation : situations_) {
     SituationResult row{situation.seed, situation.kind, situation.saturated, situation.stage,
                         hindsight_of(situation, request_.jobs, result.provenance.runs)};
+    row.shifts = situation.shifts;
     for (const Entrant& entrant : entrants_) row.scores.emplace_back(entrant.name, *score++);
     row.scores.emplace_back("none", row.fixed.unsteered);
     result.situations.push_back(std::move(row));

@@ -1,6 +1,8 @@
 #include "spillway/analysis/arena/hindsight.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -39,7 +41,15 @@ Hindsight try_every_setting(const Situation& situation, const Scenario& scenario
       settings.size(), score_of,
       {.jobs = jobs, .label = fmt::format("Fixed settings of situation {}", situation.seed)});
   const auto best = std::ranges::min_element(scores, {}, &RunScore::cost);
-  return {settings[best - scores.begin()].name, *best, scores.front()};
+  std::map<std::string, double> least;
+  for (std::size_t i = 0; i < settings.size(); ++i) {
+    for (const std::string& controller : settings[i].within_reach_of) {
+      double& cost = least.try_emplace(controller, HUGE_VAL).first->second;
+      cost = std::min(cost, scores[i].cost());
+    }
+  }
+  return {
+      settings[best - scores.begin()].name, *best, scores.front(), {least.begin(), least.end()}};
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ struct Hindsight {
   std::string best_setting;
   RunScore best;
   RunScore unsteered;
+  Named<double> least_cost_for;  ///< By controller, of the settings that it could order.
 };
 
 struct SituationResult {
@@ -23,6 +24,7 @@ struct SituationResult {
   std::string stage;
   Hindsight fixed;
   Named<RunScore> scores;
+  bool shifts = true;
 };
 
 struct Regret : Estimate {};
@@ -31,6 +33,7 @@ struct Standing {
   std::string controller;
   Estimate cost;
   Regret regret;
+  Regret own_regret;
   int worse_than_none = 0;
   Named<Regret> regret_by_kind;
 };

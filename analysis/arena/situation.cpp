@@ -165,6 +165,11 @@ std::vector<FixedSetting> fixed_settings_with(const std::vector<std::string>& co
         setting.orders.codecs.push_back({.choice = {.codec = codec}});
         setting.orders.routes = routes;
         setting.orders.scale.push_back({"work", executors});
+        const bool same_codec = codec == codecs.front();
+        const bool same_size = executors == executors_deployed;
+        if (same_size && routes.empty()) setting.within_reach_of.emplace_back("disco");
+        if (same_size && same_codec) setting.within_reach_of.emplace_back("arion");
+        if (same_codec && routes.empty()) setting.within_reach_of.emplace_back("scaler");
       }
     }
   }
@@ -174,7 +179,10 @@ std::vector<FixedSetting> fixed_settings_with(const std::vector<std::string>& co
 }  // namespace
 
 Situation::Situation(std::uint64_t its_seed)
-    : seed(its_seed), kind(kind_names.at(seed / 2 % kind_names.size())), saturated(seed % 2 == 0) {
+    : seed(its_seed),
+      kind(kind_names.at(seed / 2 % kind_names.size())),
+      saturated(seed % 2 == 0),
+      shifts(kind != "hot keys") {
   const std::uint64_t turn = seed / 2;
   const auto shift = static_cast<Shift>(turn % kind_names.size());
   Dice dice(seed);

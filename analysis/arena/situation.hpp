@@ -19,6 +19,8 @@ inline constexpr int situations_in_a_set = 48;
 struct FixedSetting {
   std::string name;
   control::Orders orders;
+  /// The controllers whose own orders are enough to make it, as in "disco".
+  std::vector<std::string> within_reach_of;
 };
 
 /// A pipeline on the papers' clusters, with a load and events that are drawn from a seed.
@@ -28,6 +30,7 @@ struct Situation {
   std::uint64_t seed;
   std::string kind;
   bool saturated;     ///< Whether the peak load is more than the pipeline takes as deployed.
+  bool shifts;        ///< Whether its load or its hardware changes during the run.
   std::string stage;  ///< The busiest at that load: network, bolt or store.
   std::string yaml;   ///< A scenario, in which DIsCO and Arion have `policy: fixed`.
   std::vector<FixedSetting> fixed_settings;  ///< The first changes nothing.

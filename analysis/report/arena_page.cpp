@@ -10,7 +10,7 @@ namespace spillway::report {
 namespace {
 
 std::string as_cost(double cost) {
-  return fmt::format("{:.1f}%", 100 * cost);
+  return fmt::format("{:.2f}%", 100 * cost);
 }
 
 std::string as_cost(const Estimate& cost) {
@@ -18,14 +18,17 @@ std::string as_cost(const Estimate& cost) {
 }
 
 Listing table_of_standings(const arena::ArenaResult& result) {
-  Listing listing{.caption =
-                      "Means over the situations, ± their 95% confidence intervals. A cost "
-                      "of 1% is that of losing one message in a hundred.",
-                  .columns = {"Controller", "Regret", "Cost", "Worse than none in"},
-                  .in_terminal = true};
+  Listing listing{
+      .caption =
+          "Means over the situations, ± their 95% confidence intervals. A cost "
+          "of 1% is that of losing one message in a hundred. The second regret counts only "
+          "situations that shift, and only fixed settings that the controller could order.",
+      .columns = {"Controller", "Regret", "On its own settings", "Cost", "Worse than none in"},
+      .in_terminal = true};
   for (const arena::Standing& standing : result.standings) {
     listing.rows.push_back(
-        {standing.controller, as_cost(standing.regret), as_cost(standing.cost),
+        {standing.controller, as_cost(standing.regret), as_cost(standing.own_regret),
+         as_cost(standing.cost),
          fmt::format("{} of {}", standing.worse_than_none, result.situations.size())});
   }
   return listing;

@@ -17,7 +17,7 @@ static std::span<const std::string_view> names_of(Verdict /*verdict*/) {
 }
 
 std::span<const std::string_view> names_of(Basis /*basis*/) {
-  static constexpr auto names = std::to_array<std::string_view>({"predicted", "fitted"});
+  static constexpr auto names = std::to_array<std::string_view>({"predicted", "fitted", "implied"});
   return names;
 }
 
@@ -26,7 +26,9 @@ static void declare(Fields& fields, Claim& claim) {
   fields.add("paper", claim.paper, "What the paper says, and where.");
   fields.add("simulated", claim.simulated, "What the simulation gives.");
   fields.add("verdict", claim.verdict, "Whether the two agree.");
-  fields.add("basis", claim.basis, "`fitted` if costs were fitted to the paper's figure.");
+  fields.add("basis", claim.basis,
+             "`fitted` if costs were fitted to the paper's figure, and `implied` if it follows "
+             "from such figures or by construction.");
   fields.add("reason", claim.reason, "The conditions, or why the claim does not reproduce.");
 }
 

@@ -16,8 +16,9 @@ enum class Verdict { reproduced, under_conditions, not_reproduced };
   return holds ? Verdict::reproduced : Verdict::not_reproduced;
 }
 
-/// Whether the simulator's costs were fitted to the figure that it is compared with.
-enum class Basis { predicted, fitted };
+/// Only a prediction could have come out otherwise. Costs were `fitted` to the others, or they are
+/// `implied` by such figures or by how the model is built.
+enum class Basis { predicted, fitted, implied };
 
 [[nodiscard]] std::span<const std::string_view> names_of(Basis basis);
 

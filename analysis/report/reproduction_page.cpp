@@ -21,16 +21,22 @@ std::string tally_of(const std::vector<Claim>& scorecard) {
     const auto claims = std::ranges::count(scorecard, verdict, &Claim::verdict);
     return fmt::format("{} {} {}", claims, claims == 1 ? "is" : "are", in_words(verdict));
   };
-  return fmt::format("Of {}, {}, {}, and {}.", counted(scorecard.size(), "claim"),
+  const auto foregone = std::ranges::count_if(scorecard, [](const Claim& claim) {
+    return claim.verdict != Verdict::not_reproduced && claim.basis != Basis::predicted;
+  });
+  const std::string caveat =
+      fmt::format(" Those that hold include {} by fitting or by construction.", foregone);
+  return fmt::format("Of {}, {}, {}, and {}.{}", counted(scorecard.size(), "claim"),
                      count(Verdict::reproduced), count(Verdict::under_conditions),
-                     count(Verdict::not_reproduced));
+                     count(Verdict::not_reproduced), foregone > 0 ? caveat : "");
 }
 
 Listing scorecard_of(const Reproduction& reproduction) {
   Listing scorecard{
       .caption =
-          "A fitted row is one that costs were fitted to, so it is no evidence for the simulator. "
-          "A predicted row is.",
+          "Costs were fitted to a fitted row, and an implied row follows from those or from how "
+          "the "
+          "model is built. Only a predicted row is evidence for the simulator.",
       .columns = {"Claim", "The paper", "The simulation", "Verdict", "Basis", "Reason"},
       .in_terminal = true};
   for (const Claim& claim : reproduction.scorecard) {

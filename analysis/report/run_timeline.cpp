@@ -193,10 +193,11 @@ Listing table_of_phases(const Summary& summary) {
 
 /// The last few decisions that changed something.
 Bullets latest_changes(const std::vector<Decision>& decisions) {
-  static constexpr auto changes = std::to_array<std::string_view>(
-      {"choose", "split", "redirect", "merge", "release", "overloaded", "rebalance"});
+  static constexpr auto changes =
+      std::to_array<std::string_view>({"choose", "split", "redirect", "merge", "release",
+                                       "overloaded", "rebalance", "prepare", "join"});
   static constexpr auto built_in =
-      std::to_array<std::string_view>({"disco", "arion", "scaler", "shedder"});
+      std::to_array<std::string_view>({"disco", "arion", "scaler", "shedder", "combined"});
   std::vector<std::string> lines;
   std::map<std::string, std::string> last_said;
   for (const Decision& made : decisions) {

@@ -8,6 +8,7 @@
 #include "spillway/models/arion/estimator.hpp"
 #include "spillway/models/arion/journal.hpp"
 #include "spillway/models/arion/policies.hpp"
+#include "spillway/models/arion/yields.hpp"
 
 namespace spillway::arion {
 namespace {
@@ -15,6 +16,13 @@ namespace {
 // Shares of a limit. The gaps from `act_above` down keep a load near one from flapping.
 constexpr double plan_for = 0.90;
 constexpr double give_back_below = 0.85;
+
+/// Streams may wait for this share of the deadline. The rest is for their way to the store.
+constexpr double share_for_waiting = 0.75;
+
+/// A queue shorter than this time and these messages together may be chance.
+constexpr Seconds usual_wait = milliseconds(250);
+constexpr double fewest_in_a_queue = 10;
 
 constexpr int most_substreams = 16;
 /// One bad second is a pause or a crash, and says nothing about capacity.
@@ -53,27 +61,71 @@ class AdaptivePolicy final : public OverloadController {
   RoutingOrders check(Seconds now, std::span<const StreamReport> streams) override {
     Journal journal(now, streams);
     take_in(streams);
-    if (learn_from_drops(now, streams, journal)) grow(now, journal);
+    const bool resized = follow_ring(journal);
+    if (learn_from_drops(now, streams, journal) || resized || put_off_) grow(now, journal);
     if (now - reviewed_at_ >= review_period()) review(now, journal);
     return std::move(journal).orders(layout_);
+  }
+
+  void on_period(const control::Observation& seen) override {
+    period_ = seen.measured_at - std::exchange(read_at_, seen.measured_at);
+    yields_.add(seen, sources_);
+    sources_ = control::SourceLoad(seen.sources);
+    nodes_read_ =
+        static_cast<int>(std::ranges::count_if(seen.hosts, &control::HostReading::cassandra));
   }
 
  private:
   [[nodiscard]] Seconds review_period() const { return settings_.release_after * backoff_; }
 
+  /// With a deadline, the time that streams may wait is kept for starting a server. So clients,
+  /// which cost nothing, are left room for the load to double.
+  [[nodiscard]] double client_share() const { return settings_.deadline ? 0.5 : 1; }
+
   void take_in(std::span<const StreamReport> streams) {
     layout_.update(streams);
     peaks_.resize(streams.size());
     bad_checks_.resize(streams.size());
-    for (std::size_t i = 0; i < streams.size(); ++i)
-      peaks_[i] = std::max(peaks_[i], streams[i].rate);
+    wait_ = sources_.wait(period_);
+    for (std::size_t i = 0; i < streams.size(); ++i) {
+      const StreamReport& stream = streams[i];
+      Rate& rate = layout_.demands[i].rate;
+      rate = std::min(rate, yields_.lasting_rate(i));
+      peaks_[i] = std::max(peaks_[i], rate);
+      const double lag =
+          static_cast<double>(stream.last_due) - static_cast<double>(stream.last_stored);
+      if (stream.rate > Rate()) wait_ = std::max(wait_, sources_.wait(period_) + lag / stream.rate);
+    }
+  }
+
+  /// Returns whether nodes have joined or left.
+  bool follow_ring(Journal& journal) {
+    const int before = std::exchange(nodes_, nodes_read_);
+    if (before == 0 || nodes_ == 0 || before == nodes_) return false;
+    estimator_.resize_home(before, nodes_);
+    journal.note("resize",
+                 fmt::format("The home ring has gone from {} nodes to {}.", before, nodes_),
+                 {{"nodes", static_cast<double>(nodes_)}});
+    return true;
+  }
+
+  /// Whether a store that needs this `share` of its limit could do without help for one more
+  /// period. A peak that passes meanwhile then costs no server.
+  [[nodiscard]] bool can_wait(double share) const {
+    return settings_.deadline && sources_.lost == 0 &&
+           wait_ + (settings_.startup + period_) * (share - 1) <
+               *settings_.deadline * share_for_waiting;
   }
 
   bool learn_from_drops(Seconds now, std::span<const StreamReport> streams, Journal& journal) {
-    const std::vector<Progress> progress = monitor_.check(streams);
+    std::vector<Progress> progress = monitor_.check(streams);
     if (progress.empty()) std::ranges::fill(bad_checks_, 0);
     bool learnt = false;
     for (std::size_t i = 0; i < progress.size(); ++i) {
+      // A bolt's window is too wide ever to fill, so what counts is the queue for its client.
+      const double explained = static_cast<double>(streams[i].in_flight) + fewest_in_a_queue +
+                               streams[i].rate * usual_wait;
+      progress[i].window = std::min(progress[i].window, explained);
       const bool bad = progress[i].has_holes() || progress[i].last_id_is_behind();
       bad_checks_[i] = bad ? bad_checks_[i] + 1 : 0;
       if (bad_checks_[i] < bad_checks_to_believe) continue;
@@ -86,9 +138,11 @@ class AdaptivePolicy final : public OverloadController {
 
   void grow(Seconds now, Journal& journal) {
     const std::vector<Route> before = layout_.routes();
-    if (std::ranges::max(estimator_.of_servers(layout_)) > act_above) repack(journal);
+    const double share = std::ranges::max(estimator_.of_servers(layout_));
+    put_off_ = share > act_above && can_wait(share);
+    if (share > act_above && !put_off_) repack(journal);
     if (settings_.split) split(journal);
-    note_verdict(journal);
+    if (!put_off_) note_verdict(journal);
     if (layout_.routes() == before) return;
 
     // Needing again what was just given back means that the load comes in bursts.
@@ -116,8 +170,8 @@ class AdaptivePolicy final : public OverloadController {
     const std::vector<Utilization> uses = estimator_.of_streams(layout_);
     for (std::size_t i = 0; i < uses.size(); ++i) {
       const double used = uses[i].stream;
-      const int needed = substreams_for(layout_.demands[i], uses[i], plan_for);
-      if (used <= act_above || needed <= layout_.demands[i].substreams) continue;
+      const int needed = substreams_for(layout_.demands[i], uses[i], plan_for * client_share());
+      if (used <= act_above * client_share() || needed <= layout_.demands[i].substreams) continue;
       Layout next = layout_;
       next.demands[i].substreams = needed;
       adopt(std::move(next), journal,
@@ -133,7 +187,9 @@ class AdaptivePolicy final : public OverloadController {
     for (std::size_t i = 0; i < peaks_.size(); ++i) {
       lean.demands[i].rate = std::exchange(peaks_[i], layout_.demands[i].rate);
     }
-    const Packing packing = estimator_.pack(lean, give_back_below);
+    // With a deadline, a store may be so overfull that its queue would take a review to reach it.
+    const double fill = settings_.deadline ? 1 + *settings_.deadline * share_for_waiting / review_period() : give_back_below;
+    const Packing packing = estimator_.pack(lean, fill);
     if (packing.fits && packing.used < std::ssize(layout_.additional_servers())) {
       lean.servers = packing.servers;
       note_packing(packing, journal);
@@ -142,7 +198,7 @@ class AdaptivePolicy final : public OverloadController {
     for (std::size_t i = 0; i < peaks_.size(); ++i) {
       Demand& demand = lean.demands[i];
       demand.substreams =
-          std::min(demand.substreams, substreams_for(demand, uses[i], give_back_below));
+          std::min(demand.substreams, substreams_for(demand, uses[i], give_back_below * client_share()));
       demand.rate = layout_.demands[i].rate;
     }
     if (lean.routes() != layout_.routes()) {
@@ -169,7 +225,7 @@ class AdaptivePolicy final : public OverloadController {
   /// Says whether the routes now in force hold the load, whenever the answer changes.
   void note_verdict(Journal& journal) {
     const Utilization used = highest_of(estimator_.of_streams(layout_));
-    const bool overloaded = used.highest() > 1;
+    const bool overloaded = used.highest() > overloaded_above;
     if (std::exchange(overloaded_, overloaded) == overloaded) return;
     journal.note(overloaded ? "overloaded" : "predict",
                  fmt::format("{} The highest use of a limit is {}.",
@@ -192,6 +248,15 @@ class AdaptivePolicy final : public OverloadController {
   std::optional<Seconds> gave_back_at_;
   int backoff_ = 1;
   std::optional<bool> overloaded_;
+
+  control::SourceLoad sources_;
+  Yields yields_;
+  Seconds read_at_;
+  Seconds period_;
+  Seconds wait_;          ///< Of the stream that is furthest behind.
+  bool put_off_ = false;  ///< A store is full, but its streams can wait.
+  int nodes_ = 0;         ///< Of the home ring. Zero if its hosts are not read.
+  int nodes_read_ = 0;
 };
 
 }  // namespace

@@ -113,6 +113,20 @@ bool Estimator::learn(const Layout& layout, std::size_t stream, const StreamRepo
   return raise_to_full(server == 0 ? home_factor_ : spare_factor_, own.ring);
 }
 
+void Estimator::resize_home(int before, int after) {
+  const auto useful = [&](int nodes) {
+    return settings_.coordinators > 0 ? std::min(nodes, settings_.coordinators) : nodes;
+  };
+  const double slower = static_cast<double>(useful(before)) / useful(after);
+  Model& model = settings_.home.model;
+  ServiceTime& ring = model.limits.value().ring;
+  ring = {ring.per_message * slower, ring.per_byte * slower, ring.per_replica * slower,
+          ring.per_replica_byte * slower};
+  if (model.hosts) model.hosts->nodes = after;
+  for (Placement& placement : settings_.home.placements) placement.replicas.clear();
+  home_factor_ = 1;
+}
+
 void Estimator::forget_stores() {
   home_factor_ = 1;
   spare_factor_ = 1;

@@ -16,8 +16,7 @@ namespace spillway::arion {
 /// fully used by what it does deliver, whatever the model says.
 class Estimator {
  public:
-  /// `settings` must outlive it.
-  explicit Estimator(const Settings& settings) : settings_(settings) {}
+  explicit Estimator(Settings settings) : settings_(std::move(settings)) {}
 
   /// Of each stream on its server.
   [[nodiscard]] std::vector<Utilization> of_streams(const Layout& layout) const;
@@ -35,6 +34,8 @@ class Estimator {
   /// Trusts the training again, as a slow or dead host may have recovered. What is known of clients
   /// stays, since a needless split costs nothing.
   void forget_stores();
+  /// The home ring has grown or shrunk. Its rows are taken to spread evenly from then on.
+  void resize_home(int before, int after);
 
  private:
   [[nodiscard]] std::vector<Utilization> trained(const Layout& layout) const;
@@ -42,7 +43,7 @@ class Estimator {
   /// does.
   bool weigh_crowded(const Layout& packed, double fill, std::span<Item> items) const;
 
-  const Settings& settings_;
+  Settings settings_;
   std::map<std::size_t, double> client_factors_;
   double home_factor_ = 1;
   double spare_factor_ = 1;

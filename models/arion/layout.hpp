@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,11 @@ struct Settings {
   /// no stream to a server that would serve it worse.
   bool confirm_by_limits = false;
   bool declared_rates = true;  ///< If not, every rate is measured from the streams' IDs.
+  /// For the adaptive policy. With a deadline, it starts a server only when the streams' wait would
+  /// near that before the `startup` had passed.
+  std::optional<Seconds> deadline;
+  Seconds startup;
+  int coordinators = 0;  ///< More nodes than this add nothing to the ring's limit. Zero is all.
 
   [[nodiscard]] const Store& store(int server) const { return server == 0 ? home : spare; }
 };

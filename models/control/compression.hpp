@@ -21,6 +21,7 @@ struct Topology {
   std::vector<Edge> edges;
   std::string codec = "none";  ///< In force until the first order.
   std::vector<Spout> spouts;
+  std::optional<Seconds> deadline;  ///< How long a message may take, if the scenario says.
 };
 
 /// The keys under `controllers.disco`. Each policy reads those that it needs.
@@ -43,7 +44,7 @@ class Controller : public control::Controller {
     Response response;
     if (seen.setup) response = start();
     if (seen.report) response = on_report(*seen.report);
-    if (!seen.sources.empty()) on_sources(seen.sources);
+    if (!seen.sources.empty()) on_period(seen);
     return {.codecs = std::move(response.orders), .decisions = std::move(response.decisions)};
   }
 
@@ -52,6 +53,8 @@ class Controller : public control::Controller {
   [[nodiscard]] virtual Response on_report(const Report& report) = 0;
   /// Called once a period. Those that are not in Topology::spouts feed something else.
   virtual void on_sources(std::span<const control::SourceReading> /*sources*/) {}
+  /// The same with all the readings.
+  virtual void on_period(const control::Observation& seen) { on_sources(seen.sources); }
 
   /// The rounds begun in which codecs were tried on live traffic.
   [[nodiscard]] virtual int profilings() const { return 0; }

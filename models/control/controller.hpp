@@ -31,6 +31,7 @@ struct HostDescription {
   int cores = 1;
   double price_per_hour = 0;
   bool spare = false;
+  bool storm = false;  ///< Whether Storm starts with it.
 };
 
 /// What is known before the run, and so what orders may name.

@@ -8,8 +8,14 @@
 namespace spillway {
 
 control::Orders OverloadController::step(const control::Observation& seen) {
-  if (seen.setup) delay_ = seen.setup->delay;
+  if (seen.setup) {
+    delay_ = seen.setup->delay;
+    // Every count starts at zero, so the first reading gives a rate.
+    meters_.resize(seen.setup->streams.size());
+    for (RateMeter& meter : meters_) meter.add(seen.measured_at, 0);
+  }
   if (seen.streams.empty()) return {};
+  if (seen.cause == control::Cause::period) on_period(seen);
 
   const std::vector<StreamReport> streams = with_rates(seen);
   std::vector<Rate> rates;

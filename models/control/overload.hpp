@@ -28,6 +28,8 @@ class OverloadController : public control::Controller {
                                                     std::span<const StreamReport> streams) = 0;
   /// Called once a second.
   [[nodiscard]] virtual RoutingOrders check(Seconds now, std::span<const StreamReport> streams) = 0;
+  /// Called once a period, before those, with the readings of the sources and the hosts.
+  virtual void on_period(const control::Observation& /*seen*/) {}
 
  private:
   [[nodiscard]] std::vector<StreamReport> with_rates(const control::Observation& seen);

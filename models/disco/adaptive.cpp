@@ -1,11 +1,10 @@
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "spillway/models/disco/backlog_watch.hpp"
 #include "spillway/models/disco/built_in.hpp"
 #include "spillway/models/disco/change_detector.hpp"
-#include "spillway/models/disco/monitor.hpp"
 #include "spillway/models/disco/search.hpp"
 
 namespace spillway::disco {
@@ -17,32 +16,21 @@ using namespace compression;
 constexpr int fewest_reports = 2;
 constexpr int most_reports = 6;
 constexpr double urgent_gain = 0.1;
-// A codec that leaves more than this share of the bytes is not worth any time at all.
-constexpr double useless_above = 0.97;
 // After so many times its usual transit, an edge has fallen silent.
 constexpr double transits_to_wait = 5;
 
-std::string label(const Assignment& codecs) {
-  std::vector<Choice> choices;
-  for (const std::string& codec : codecs) choices.push_back({.codec = codec});
-  return describe(choices);
-}
-
-/// Chooses a codec for each edge, from measurements alone. It goes round three stages:
+/// `adaptive` where a spout sends all that the topology takes. It goes round three stages:
 ///
 ///   measure  the codecs in force, which costs nothing;
 ///   race     against them only the codecs that could win, dropping each as soon as it cannot;
 ///   watch    for a change, up or down, that stands out from the noise.
-///
-/// It races for throughput, and for latency while the sources have no backlog.
 class AdaptivePolicy final : public Controller {
  public:
   AdaptivePolicy(Settings settings, const Topology& topology)
       : settings_(std::move(settings)),
         edges_(topology.edges.begin(), topology.edges.end()),
         trial_(Assignment(edges_.size())),
-        detector_(edges_.size()),
-        backlog_(topology) {}
+        detector_(edges_.size()) {}
 
   Response start() override {
     // What "none" would send is known without trying it, and it can be by far the slowest.
@@ -60,8 +48,6 @@ class AdaptivePolicy final : public Controller {
       start_next_race();
     } else if (is_substantial(gathered_)) {
       const Report whole = std::exchange(gathered_, {});
-      for (std::size_t edge = 0; edge < edges_.size(); ++edge)
-        edges_[edge].learn_load(whole.edges[edge], whole.duration);
       if (stage_ == Stage::measure) {
         measure(whole);
       } else if (stage_ == Stage::race) {
@@ -73,17 +59,12 @@ class AdaptivePolicy final : public Controller {
     return std::exchange(response_, {});
   }
 
-  void on_sources(std::span<const control::SourceReading> sources) override {
-    backlog_.add(sources);
-  }
   [[nodiscard]] int profilings() const override { return profilings_; }
   [[nodiscard]] std::optional<std::string> chosen() const override { return chosen_; }
 
  private:
   using Inputs = decltype(Decision::inputs);
   enum class Stage { measure, race, watch };
-
-  [[nodiscard]] Aim aim() const { return backlog_.keeps_up() ? Aim::latency : Aim::throughput; }
 
   void learn_codecs(const Report& report) {
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
@@ -108,8 +89,7 @@ class AdaptivePolicy final : public Controller {
     if (drop_useless_codecs(report) || std::exchange(switched_, false)) return;
     add_to_trial(report);
     if (trial_.count() < fewest_reports) return;
-    search_.emplace(settings_, edges_, trial_, aim(),
-                    backlog_.is_clear() && backlog_.load_varies());
+    search_.emplace(settings_, edges_, trial_);
     if (trial_.count() < most_reports && search_->room() < urgent_gain) return;
     start_next_race();
     if (stage_ == Stage::race) ++profilings_;
@@ -135,12 +115,6 @@ class AdaptivePolicy final : public Controller {
                            {{"edge", edges_[edge].name()}, {"accuracy", record.accuracy()}});
     }
     if (std::exchange(switched_, false)) return;
-    if (aim() == Aim::latency && search_->aim() != Aim::latency) {
-      note("measure", "the sources have no backlog, so it now looks for the lowest latency", {});
-      trial_ = Trial(trial_.codecs());
-      stage_ = Stage::measure;
-      return measure(report);
-    }
     if (const auto change = detector_.add(report)) {
       const std::string edge = edges_[change->edge].name();
       measure_again(
@@ -167,7 +141,7 @@ class AdaptivePolicy final : public Controller {
     Assignment codecs = trial_.codecs();
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
       const Counts& counts = report.edges[edge];
-      if (codecs[edge] == "none" || counts.sent <= counts.raw * useless_above) continue;
+      if (codecs[edge] == "none" || !saves_nothing(counts)) continue;
       note("measure",
            fmt::format("{} saves next to nothing on {}", codecs[edge], edges_[edge].name()),
            {{"edge", edges_[edge].name()}, {"ratio", counts.raw / counts.sent}});
@@ -252,7 +226,6 @@ class AdaptivePolicy final : public Controller {
   Seconds switched_at_;
   std::optional<Search> search_;
   ChangeDetector detector_;
-  BacklogWatch backlog_;
 
   Report gathered_;  ///< Reports that are not yet substantial.
   Response response_;
@@ -264,6 +237,8 @@ class AdaptivePolicy final : public Controller {
 }  // namespace
 
 std::unique_ptr<Controller> make_adaptive(const Settings& settings, const Topology& topology) {
+  if (!topology.spouts.empty() && std::ranges::none_of(topology.spouts, &Spout::closed_loop))
+    return make_for_open_load(settings, topology);
   return std::make_unique<AdaptivePolicy>(settings, topology);
 }
 

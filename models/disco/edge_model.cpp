@@ -12,6 +12,7 @@ using compression::Counts;
 // Verdicts fade beyond this many, so that a change of scene shows in the accuracy.
 constexpr double verdicts_remembered = 2000;
 constexpr double tuples_to_know_a_codec = 30;
+constexpr double tuples_to_see_no_effect = 5;
 // A size or a ratio that moves by more than this factor means another payload.
 constexpr double payload_tolerance = 1.5;
 constexpr double clearly_faster = 1.25;
@@ -29,6 +30,11 @@ bool differ(double one, double other) {
 
 }  // namespace
 
+bool saves_nothing(const Counts& counts) {
+  constexpr double useless_above = 0.97;
+  return counts.sent > counts.raw * useless_above;
+}
+
 void EdgeModel::learn_codec(const std::string& codec, const Counts& counts) {
   if (counts.raw == Bytes() && !seen_.contains(codec)) return;
   Counts& seen = seen_[codec];
@@ -43,8 +49,11 @@ void EdgeModel::learn_link(const std::string& codec, const Counts& counts, Secon
   if (counts.sent > Bytes()) paces_[codec] = pace_of(counts, duration);
 }
 
-void EdgeModel::learn_load(const Counts& counts, Seconds duration) {
-  busiest_ = std::max(busiest_, counts.raw / duration);
+void EdgeModel::follow(std::span<const control::ComponentReading> components) {
+  for (const control::ComponentReading& component : components) {
+    if (component.name == edge_.from) edge_.senders = component.executors;
+    if (component.name == edge_.to) edge_.receivers = component.executors;
+  }
 }
 
 void EdgeModel::rebase(const std::string& codec, const Counts& counts) {
@@ -90,20 +99,19 @@ double EdgeModel::speedup_at_most(const std::string& codec, const Counts& now,
   return 1 / std::max(needed, 0.01);
 }
 
-bool EdgeModel::carries_peak(const std::string& codec, const Counts& now, Seconds duration) const {
-  const Bytes sent = under(codec, now).sent;
-  return sent <= now.sent || busiest_ * (sent / now.raw) <= pace_of(now, duration).at_most;
+bool EdgeModel::knows(const std::string& codec) const {
+  const auto found = seen_.find(codec);
+  return codec == "none" ||
+         (found != seen_.end() && found->second.tuples >= tuples_to_know_a_codec);
 }
 
-Counts EdgeModel::quickest(const std::string& codec, const Counts& now) const {
-  if (now.sent == Bytes()) return now;
-  const Counts then = under(codec, now);
-  Counts best = now;
-  best.compress = then.compress;
-  best.decompress = then.decompress;
-  // Transit may be all latency, which more bytes would not lengthen, or all spent on the link.
-  best.transit = now.transit * std::min(1.0, then.sent / now.sent);
-  return best;
+bool EdgeModel::is_useless(const std::string& codec) const {
+  // JPEG acts on frames alone, whatever its quality.
+  return codec != "none" && std::ranges::any_of(seen_, [&](const auto& each) {
+    const auto& [name, seen] = each;
+    const bool alike = name == codec || (codec::jpeg_quality(name) && codec::jpeg_quality(codec));
+    return alike && seen.tuples >= tuples_to_see_no_effect && saves_nothing(seen);
+  });
 }
 
 double EdgeModel::load(const Counts& counts, Seconds duration) const {
@@ -142,9 +150,8 @@ double EdgeModel::link_load(Bandwidth wanted, const Pace& now) const {
 
 Counts EdgeModel::under(const std::string& codec, const Counts& now) const {
   if (codec == "none") return {.sent = now.raw};
-  const auto found = seen_.find(codec);
-  if (found != seen_.end() && found->second.tuples >= tuples_to_know_a_codec) {
-    const Counts& seen = found->second;
+  if (knows(codec)) {
+    const Counts& seen = seen_.at(codec);
     const double scale = now.raw / seen.raw;
     return {.sent = seen.sent * scale,
             .compress = seen.compress * scale,
@@ -162,7 +169,7 @@ Counts EdgeModel::under(const std::string& codec, const Counts& now) const {
 }
 
 double EdgeModel::in_transit(const Counts& counts, Seconds duration) const {
-  return counts.transit / duration / std::min(edge_.senders, edge_.receivers);
+  return counts.transit / duration / links();
 }
 
 }  // namespace spillway::disco

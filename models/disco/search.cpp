@@ -22,12 +22,6 @@ constexpr int shortest_win = 3;
 constexpr double far_more = 3;
 // As a share of throughput, however noisy the reports.
 constexpr double always_worth_racing = 0.1;
-// Halving latency is worth as much as 7% more throughput, so that little accuracy is paid for it.
-constexpr double latency_exponent = 0.1;
-
-Rate worth_of_latency(const Counts& counts) {
-  return Rate(std::pow(std::max(journey(counts), microseconds(1)).value(), -latency_exponent));
-}
 
 /// Agresti and Coull's, which is not zero after a few verdicts that were all right.
 double standard_error(const Detections& record) {
@@ -48,12 +42,9 @@ bool falls_short(const Detections& record, double floor) {
   return hopeful_accuracy(record, record.judged() < long_record ? 2 : 0) < floor;
 }
 
-Search::Search(const Settings& settings, const std::vector<EdgeModel>& edges, Trial incumbent,
-               Aim aim, bool may_surge)
+Search::Search(const Settings& settings, const std::vector<EdgeModel>& edges, Trial incumbent)
     : settings_(settings),
       edges_(edges),
-      aim_(aim),
-      may_surge_(may_surge),
       incumbent_(std::move(incumbent)),
       fastest_(sustained(incumbent_)),
       tried_{incumbent_.codecs()} {}
@@ -114,7 +105,7 @@ Search::Verdict Search::judge(const Trial& challenger) {
   const Rate fastest = std::max(fastest_, theirs);
   const double lead =
       score(challenger.codecs(), theirs, fastest, 0) - score(incumbent_.codecs(), ours, fastest, 0);
-  const double noise = std::max(noise_of(incumbent_), noise_of(challenger));
+  const double noise = std::max(incumbent_.noise(), challenger.noise());
   const double error =
       std::hypot(settings_.weight * noise *
                      std::hypot(ours / fastest / std::sqrt(incumbent_.count()),
@@ -138,24 +129,12 @@ double Search::utility_of(const Trial& trial) const {
 double Search::speedup_at_most(const Assignment& codecs) const {
   const Report& now = incumbent_.sum();
   double speedup = 0;
-  Counts quickest;
   for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
     const Counts& counts = now.edges[edge];
-    const bool moved = codecs[edge] != incumbent_.codecs()[edge] && counts.raw > Bytes();
-    quickest += moved ? edges_[edge].quickest(codecs[edge], counts) : counts;
-    if (!moved) continue;
-    if (may_surge_ && !edges_[edge].carries_peak(codecs[edge], counts, now.duration)) return 0;
-    const double most = edges_[edge].speedup_at_most(codecs[edge], counts, now.duration);
-    // A codec that cannot carry the load has no latency to offer.
-    if (aim_ == Aim::latency && most < 1) return most;
-    speedup = std::max(speedup, most);
+    if (codecs[edge] == incumbent_.codecs()[edge] || counts.raw == Bytes()) continue;
+    speedup = std::max(speedup, edges_[edge].speedup_at_most(codecs[edge], counts, now.duration));
   }
-  if (aim_ == Aim::throughput || speedup == 0) return speedup;
-  return worth_of_latency(quickest) / worth_of_latency(now.total);
-}
-
-double Search::noise_of(const Trial& trial) const {
-  return aim_ == Aim::latency ? trial.latency_noise() * latency_exponent : trial.noise();
+  return speedup;
 }
 
 double Search::gain_at_most(const Assignment& codecs) const {
@@ -163,9 +142,9 @@ double Search::gain_at_most(const Assignment& codecs) const {
   if (speedup == 0) return 0;
   // A race for a gain that is lost in the noise would be won by chance.
   const double error =
-      noise_of(incumbent_) * std::sqrt(1.0 / incumbent_.count() + 1.0 / longest_race);
+      incumbent_.noise() * std::sqrt(1.0 / incumbent_.count() + 1.0 / longest_race);
   if (speedup - 1 < std::min(error, always_worth_racing)) speedup = std::min(speedup, 1.0);
-  const Rate now = aim_ == Aim::latency ? sustained(incumbent_) : incumbent_.sum().throughput();
+  const Rate now = incumbent_.sum().throughput();
   const Rate fastest = std::max(fastest_, now * speedup);
   return score(codecs, now * speedup, fastest, 1) -
          score(incumbent_.codecs(), sustained(incumbent_), fastest, 0);
@@ -173,7 +152,6 @@ double Search::gain_at_most(const Assignment& codecs) const {
 
 Rate Search::sustained(const Trial& trial) const {
   const Report& sum = trial.sum();
-  if (aim_ == Aim::latency) return worth_of_latency(sum.total);
   double load = 1;
   for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
     load = std::max(load, edges_[edge].load(sum.edges[edge], sum.duration));

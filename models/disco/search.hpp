@@ -9,9 +9,6 @@
 
 namespace spillway::disco {
 
-/// A topology that keeps up has the same throughput under every codec, so latency stands in for it.
-enum class Aim { throughput, latency };
-
 /// Branch and bound over assignments, under one set of conditions: it names the challenger that
 /// could gain most over the best so far, and judges the race between them.
 class Search {
@@ -19,9 +16,8 @@ class Search {
   enum class Verdict { undecided, won, lost };
 
   /// `settings` and `edges` outlive it, and the caller keeps `edges` up to date.
-  /// If the load `may_surge`, no codec is tried that could not carry its peak.
   Search(const compression::Settings& settings, const std::vector<EdgeModel>& edges,
-         Trial incumbent, Aim aim, bool may_surge);
+         Trial incumbent);
 
   /// Nothing once no untried assignment could win.
   [[nodiscard]] std::optional<Assignment> next_challenger();
@@ -33,7 +29,6 @@ class Search {
 
   /// The most utility that any untried assignment could add.
   [[nodiscard]] double room() const;
-  [[nodiscard]] Aim aim() const { return aim_; }
   [[nodiscard]] const Trial& incumbent() const { return incumbent_; }
   /// Eq. 2 under the fastest throughput measured, less 1 for each edge under the accuracy floor.
   [[nodiscard]] double utility_of(const Trial& trial) const;
@@ -44,8 +39,7 @@ class Search {
   [[nodiscard]] std::optional<Assignment> most_promising() const;
   [[nodiscard]] std::vector<Assignment> neighbours() const;
   [[nodiscard]] double speedup_at_most(const Assignment& codecs) const;
-  [[nodiscard]] double noise_of(const Trial& trial) const;
-  /// Its throughput, less what came from queues that were draining, or what stands in for it.
+  /// Its throughput, less what came from queues that were draining.
   [[nodiscard]] Rate sustained(const Trial& trial) const;
   /// `optimism` is in standard errors of each edge's accuracy.
   [[nodiscard]] double score(const Assignment& codecs, Rate throughput, Rate fastest,
@@ -53,8 +47,6 @@ class Search {
 
   const compression::Settings& settings_;
   const std::vector<EdgeModel>& edges_;
-  Aim aim_;
-  bool may_surge_;
   Trial incumbent_;
   Rate fastest_;
   std::set<Assignment> tried_;

@@ -3,9 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "spillway/models/disco/monitor.hpp"
+
 namespace spillway::disco {
 
 using namespace compression;
+
+std::string label(const Assignment& codecs) {
+  std::vector<Choice> choices;
+  for (const std::string& codec : codecs) choices.push_back({.codec = codec});
+  return describe(choices);
+}
 
 void merge(Report& sum, const Report& more) {
   sum.time = more.time;
@@ -16,7 +24,8 @@ void merge(Report& sum, const Report& more) {
   for (std::size_t edge = 0; edge < more.edges.size(); ++edge) sum.edges[edge] += more.edges[edge];
 }
 
-Seconds journey(const Counts& counts) {
+/// A batch's mean time from its sender's codec to the end of its receiver's work.
+static Seconds journey(const Counts& counts) {
   if (counts.batches == 0) return {};
   const Seconds service = counts.decompress + counts.execute;
   const Seconds queueing = service * (counts.queued / counts.tuples);
@@ -36,7 +45,6 @@ void Trial::add(const Report& report) {
   reports_.push_back(report);
   merge(sum_, report);
   pace_.add(std::log(report.throughput().value()));
-  journeys_.add(std::log(std::max(journey(report.total), microseconds(1)).value()));
 }
 
 }  // namespace spillway::disco

@@ -11,11 +11,11 @@ namespace spillway::disco {
 /// A codec for each edge.
 using Assignment = std::vector<std::string>;
 
+/// As in "lz4+none".
+[[nodiscard]] std::string label(const Assignment& codecs);
+
 /// Adds a later report to an earlier one, or to an empty one.
 void merge(compression::Report& sum, const compression::Report& more);
-
-/// A batch's mean time from its sender's codec to the end of its receiver's work.
-[[nodiscard]] Seconds journey(const compression::Counts& counts);
 
 /// Whether a report is long enough to say something about throughput. It must outlast a batch's
 /// journey over the slowest edge, or it shows only how batches happened to bunch.
@@ -35,15 +35,12 @@ class Trial {
   [[nodiscard]] const compression::Report& sum() const { return sum_; }
   /// The standard deviation of one report's throughput, as a share of it.
   [[nodiscard]] double noise() const { return pace_.deviation(); }
-  /// The same of a batch's journey.
-  [[nodiscard]] double latency_noise() const { return journeys_.deviation(); }
 
  private:
   Assignment codecs_;
   std::vector<compression::Report> reports_;
   compression::Report sum_;
   Moments pace_;  ///< Of the logarithm of throughput.
-  Moments journeys_;
 };
 
 }  // namespace spillway::disco

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
+
+#include "spillway/models/core/full.hpp"
 
 namespace spillway::rivals {
 namespace {
@@ -30,12 +33,14 @@ struct Sample {
   double lost = 0;
   std::vector<Work> components;
   std::vector<double> edge_tuples;
+  Seconds cpu;  ///< Over all the cores of Storm's hosts.
 };
 
 /// The intervals in a row in which the topology has kept up.
 struct Lull {
   Seconds length;
   std::vector<double> peaks;  ///< The executors that each component kept busy.
+  double cores = 0;           ///< The most that were busy.
 };
 
 class Scaler final : public Controller {
@@ -45,6 +50,7 @@ class Scaler final : public Controller {
 
   Orders step(const Observation& seen) override {
     if (seen.setup) setup_ = *seen.setup;
+    if (seen.setup && settings_.prepare) return prepare();
     if (seen.cause != Cause::period) return {};
     if (seen.rebalancing || seen.measured_at <= obeyed_at_) {
       sample_ = {};
@@ -53,7 +59,7 @@ class Scaler final : public Controller {
     take_in(seen);
     if (sample_.length < settings_.interval * (1 - 1e-9)) return {};
     Orders orders = decide(seen);
-    if (!orders.scale.empty()) {
+    if (!orders.decisions.empty()) {
       obeyed_at_ = seen.time + setup_.delay;
       avoidable_loss_ = 0;
       lull_ = {};
@@ -67,6 +73,40 @@ class Scaler final : public Controller {
     return std::ranges::find(setup_.components, name, &Component::name) - setup_.components.begin();
   }
 
+  /// Executors cost nothing at deployment, and a pause ever after. So the bolts get one for each
+  /// idle core, as far as their tasks allow, and in the proportions that the topology was written
+  /// with.
+  [[nodiscard]] Orders prepare() const {
+    std::vector<int> counts = present_sizes();
+    int idle = -std::reduce(counts.begin(), counts.end());
+    for (const HostDescription& host : setup_.hosts) idle += host.storm ? host.cores : 0;
+    for (bool grew = true; grew;) {
+      grew = false;
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        const Component& bolt = setup_.components[i];
+        // A writer is split instead, which takes no pause at any time.
+        const bool writes = std::ranges::count(setup_.streams, bolt.name + "[0]") > 0;
+        const int more = std::min({bolt.executors, bolt.tasks - counts[i], idle});
+        if (!may_scale(bolt) || writes || more <= 0) continue;
+        counts[i] += more;
+        idle -= more;
+        grew = true;
+      }
+    }
+    Orders orders;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      const Component& bolt = setup_.components[i];
+      if (counts[i] == bolt.executors) continue;
+      orders.scale.push_back({bolt.name, counts[i]});
+      orders.decisions.push_back(
+          {.action = "prepare",
+           .reason = fmt::format(
+               "{} is deployed with {} executors in place of {}, since that takes no pause yet",
+               bolt.name, counts[i], bolt.executors)});
+    }
+    return orders;
+  }
+
   void take_in(const Observation& seen) {
     sample_.length += setup_.period;
     sample_.components.resize(seen.components.size());
@@ -78,6 +118,10 @@ class Scaler final : public Controller {
     }
     for (std::size_t i = 0; i < seen.edges.size(); ++i)
       sample_.edge_tuples[i] += seen.edges[i].tuples;
+    for (std::size_t i = 0; i < seen.hosts.size(); ++i) {
+      if (seen.hosts[i].storm)
+        sample_.cpu += setup_.period * (seen.hosts[i].cpu * setup_.hosts[i].cores);
+    }
     for (const SourceReading& source : seen.sources) {
       const std::size_t spout = index_of(source.name);
       if (spout >= seen.components.size()) continue;
@@ -175,6 +219,30 @@ class Scaler final : public Controller {
     return least;
   }
 
+  [[nodiscard]] double cores_in_force(const Observation& seen) const {
+    double cores = 0;
+    for (std::size_t i = 0; i < seen.hosts.size(); ++i)
+      cores += seen.hosts[i].storm && seen.hosts[i].up ? setup_.hosts[i].cores : 0;
+    return cores;
+  }
+
+  /// The spares to add or remove, so that Storm has the fewest cores that are `needed` and to
+  /// spare.
+  [[nodiscard]] std::vector<HostOrder> hosts_for(double needed, const Observation& seen) const {
+    double lacking = needed / settings_.utilization - cores_in_force(seen);
+    const bool adding = lacking > 0;
+    std::vector<HostOrder> orders;
+    for (std::size_t i = 0; settings_.adds_hosts && i < seen.hosts.size(); ++i) {
+      const HostReading& host = seen.hosts[i];
+      const int cores = setup_.hosts[i].cores;
+      if (!setup_.hosts[i].spare || !host.up || host.cassandra || host.changing) continue;
+      if (adding ? host.storm || lacking <= 0 : !host.storm || lacking + cores > 0) continue;
+      orders.push_back({.host = host.name, .storm = adding});
+      lacking += adding ? -cores : cores;
+    }
+    return orders;
+  }
+
   /// The messages that would overflow if the spouts stopped now for `time`, under `load` times the
   /// present load.
   [[nodiscard]] double overflow(const Observation& seen, Seconds time, double load = 1) const {
@@ -197,7 +265,7 @@ class Scaler final : public Controller {
     const bool closed_loop = std::ranges::any_of(
         rebalancing_.buffers, [](const auto& named) { return named.second.closed_loop; });
     if (!keeps_up || closed_loop) {
-      if (Orders orders = grow(seen, demand); !orders.scale.empty()) return orders;
+      if (Orders orders = grow(seen, demand); !orders.decisions.empty()) return orders;
     }
     if (keeps_up) {
       avoidable_loss_ = 0;
@@ -218,16 +286,23 @@ class Scaler final : public Controller {
       counts[i] = std::max(counts[i], present);
       short_of_executors |= counts[i] > present && demand[i] > act_above() * present;
     }
-    if (!short_of_executors) {
+    // More executors are no help to hosts whose cores are all busy.
+    const double cores = sample_.cpu / sample_.length;
+    const bool short_of_cores =
+        settings_.adds_hosts && cores > full_utilization * cores_in_force(seen);
+    const double carried = std::min(headroom(present_sizes()), 1.0);
+    std::vector<HostOrder> hosts;
+    if (short_of_cores) hosts = hosts_for(cores / carried, seen);
+    if (short_of_cores ? hosts.empty() : !short_of_executors) {
       avoidable_loss_ = 0;
       return {};
     }
     double offered = 0;
     for (const Work& work : sample_.components) offered += work.offered;
-    const double gain = std::min(headroom(counts), 1.0) - std::min(headroom(present_sizes()), 1.0);
+    const double gain = (short_of_cores ? 1 : std::min(headroom(counts), 1.0)) - carried;
     avoidable_loss_ += std::min(sample_.lost, gain * offered);
     if (overflow(seen, rebalancing_.pause) > avoidable_loss_) return {};
-    return rebalance(counts, demand);
+    return rebalance(counts, demand, std::move(hosts));
   }
 
   /// It sizes for the peak of a long lull. The load may return at any time, so the buffers must
@@ -239,11 +314,14 @@ class Scaler final : public Controller {
     for (std::size_t i = 0; i < demand.size(); ++i) {
       lull_.peaks[i] = std::max(lull_.peaks[i], demand[i]);
     }
+    lull_.cores = std::max(lull_.cores, sample_.cpu / sample_.length);
     const Seconds pause = rebalancing_.pause;
     if (lull_.length < settings_.shrink_after.value_or(pause * pauses_before_shrinking)) return {};
 
+    std::vector<HostOrder> hosts = hosts_for(lull_.cores, seen);
+    std::erase_if(hosts, [](const HostOrder& order) { return *order.storm; });
     const std::vector<double> peaks = std::exchange(lull_, {}).peaks;
-    std::vector<int> counts = sizes_for(peaks);
+    std::vector<int> counts = settings_.prepare ? present_sizes() : sizes_for(peaks);
     double held = 0;
     double freed = 0;
     for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -253,17 +331,17 @@ class Scaler final : public Controller {
       freed += bolt.executors - counts[i];
     }
     const double room_to_grow = headroom(present_sizes());
-    if (freed == 0 || freed < least_saving * held || rebalancing_.misses_slo ||
-        !std::isfinite(room_to_grow) ||
+    const bool saves = !hosts.empty() || (freed > 0 && freed >= least_saving * held);
+    if (!saves || rebalancing_.misses_slo || !std::isfinite(room_to_grow) ||
         overflow(seen, (pause + settings_.interval) * 2, room_to_grow) > 0) {
       return {};
     }
-    return rebalance(counts, peaks);
+    return rebalance(counts, peaks, std::move(hosts));
   }
 
-  [[nodiscard]] Orders rebalance(const std::vector<int>& counts,
-                                 const std::vector<double>& demand) const {
-    Orders orders;
+  [[nodiscard]] Orders rebalance(const std::vector<int>& counts, const std::vector<double>& demand,
+                                 std::vector<HostOrder> hosts) const {
+    Orders orders{.hosts = std::move(hosts)};
     std::vector<std::string> words;
     std::vector<std::string> names;
     std::vector<double> executors;
@@ -276,6 +354,8 @@ class Scaler final : public Controller {
       words.push_back(fmt::format("{} has work for {:.1f} executors, and goes from {} to {}",
                                   bolt.name, demand[i], bolt.executors, counts[i]));
     }
+    for (const HostOrder& order : orders.hosts)
+      words.push_back(fmt::format("{} {} Storm", order.host, *order.storm ? "joins" : "leaves"));
     orders.decisions = {{.action = "rebalance",
                          .reason = fmt::to_string(fmt::join(words, "; ")),
                          .inputs = {{"components", names}, {"executors", executors}}}};

@@ -16,6 +16,9 @@ struct ScalerSettings {
   Seconds interval = seconds(10);  ///< Of readings, for each decision.
   std::vector<std::string> bolts;  ///< Those that it may scale; all if empty.
   std::optional<Seconds> shrink_after;
+  bool adds_hosts =
+      false;             ///< Whether spares may join Storm in the same rebalance, and leave again.
+  bool prepare = false;  ///< Whether it deploys an executor for each core.
 };
 
 /// What a rebalance costs.

@@ -1,36 +1,39 @@
 # How θ and the size of a set change DIsCO's published policy: `spillway sweep disco/theta --out theta`.
-# Camera frames saturate the network, which slows halfway, so one new round is called for and the rest are noise.
+# A slow network and slow cores take turns. Each wants the codec that the other does not, so a trigger is worth having.
 version: 1
 name: disco/theta
-duration: 30s
+duration: 240s
 platform: storm8-cassandra6
 payloads:
-  frame: {profile: cctv}
+  page: {profile: web-pages}
 storm:
   version: "0.10"
   hosts: storm
-  max_spout_pending: 42
-  batch: {size: 2, timeout: 1s}
-  codec_threads: 2
+  max_spout_pending: 8
   spouts:
-    camera: {payload: frame, rate: max}
+    crawl: {payload: page, rate: max}
   bolts:
-    detect:
-      parallelism: 7
-      inputs: [{from: camera, grouping: shuffle}]
-      cost: {lognormal: {mean: 20ms, cv: 0.3}}  # assumed
+    match:
+      parallelism: 3
+      inputs: [{from: crawl, grouping: shuffle}]
+      cost: {lognormal: {mean: 2ms, cv: 0.3}}  # assumed
 controllers:
   disco:
     policy: paper
-    codecs: [none, jpeg-10, jpeg-30, jpeg-70, jpeg-90]
+    codecs: [none, zlib]
     theta: 0.5
     reports: 3
-events:
-  - {at: 15s, hosts: storm, nic: 100Mbps}
+events:  # In each, the right codec carries about 90 pages a second, and the wrong one 22.
+  - {at: 0s, for: 60s, hosts: storm, nic: 100Mbps}
+  - {at: 60s, for: 60s, hosts: storm, nic: 400Mbps, speed: 0.25}
+  - {at: 120s, for: 60s, hosts: storm, nic: 100Mbps}
+  - {at: 180s, for: 60s, hosts: storm, nic: 400Mbps, speed: 0.25}
 sweep:
   vary:
-    controllers.disco.theta: [0.5, 1, 2, 4, 8, 16, 32]
-    controllers.disco.reports: [1, 3, 5]
-  seeds: 5
-  baseline: {controllers.disco.reports: 3}
+    controllers.disco.theta: [0.5, 4, 32]
+    controllers.disco.reports: [1, 2, 3, 4, 6]
+    controllers.disco.policy: [paper, fixed]
+    storm.codec: [none, zlib]
+  seeds: 3
+  baseline: {controllers.disco.policy: fixed, storm.codec: best}
   timeout: 10min

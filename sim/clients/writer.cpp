@@ -55,6 +55,12 @@ Bytes Writer::mean_size() const {
   return Bytes(submitted() > 0 ? bytes_.value() / submitted() : 0);
 }
 
+std::size_t Writer::sent() const {
+  std::size_t count = unfinished_;
+  for (const Substream& substream : substreams_) count -= substream.writes.size();
+  return count;
+}
+
 void Writer::prepare(Substream& substream, bool on_core) {
   // The writes of an executor that has died go with it.
   while (!substream.writes.empty() && substream.writes.front().done.cancelled()) {

@@ -30,6 +30,8 @@ class Writer final : public Session {
   [[nodiscard]] Bytes mean_size() const;
   /// Submitted, and not yet answered.
   [[nodiscard]] std::size_t unfinished() const { return unfinished_; }
+  /// Those of them that have left for the store.
+  [[nodiscard]] std::size_t sent() const;
 
  private:
   struct Write {

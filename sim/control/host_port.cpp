@@ -56,7 +56,7 @@ void HostPort::describe(Setup& setup) const {
   for (const Machine& machine : machines_) {
     const HostSpec& spec = machine.host->spec();
     const double price = spec.price_per_hour + spec.disk.price_per_hour;
-    setup.hosts.push_back({spec.name, spec.cores, price, machine.spare});
+    setup.hosts.push_back({spec.name, spec.cores, price, machine.spare, in_storm(machine)});
   }
 }
 

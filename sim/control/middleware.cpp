@@ -41,7 +41,7 @@ StreamReport report_on(const streams::Writer& writer, const BoltSpec& bolt,
           .last_due = submitted + (queue_counts ? executor->inbox().length() : 0),
           .last_stored = submitted - writer.unfinished(),
           .holes = static_cast<std::uint64_t>(writer.failed()),
-          .in_flight = writer.unfinished(),
+          .in_flight = writer.sent(),
           .window = static_cast<std::uint64_t>(bolt.in_flight),
           .settled = executor == nullptr || executor->worker().up()};
 }

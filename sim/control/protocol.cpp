@@ -102,6 +102,7 @@ static void declare(Fields& fields, HostDescription& host) {
   fields.add("cores", host.cores, "Its cores.");
   fields.add("price_per_hour", host.price_per_hour, "With its disk.");
   fields.add("spare", host.spare, "Whether it is one of `controllers.spares`.");
+  fields.add("storm", host.storm, "Whether Storm starts with it.");
 }
 
 static void declare(Fields& fields, Component& component) {

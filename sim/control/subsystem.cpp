@@ -6,12 +6,35 @@
 #include "spillway/models/arion/policies.hpp"
 #include "spillway/models/control/registry.hpp"
 #include "spillway/models/disco/policies.hpp"
+#include "spillway/models/rivals/combined.hpp"
 #include "spillway/sim/clients/subsystem.hpp"
 #include "spillway/sim/control/placements.hpp"
 #include "spillway/sim/storm/subsystem.hpp"
 
 namespace spillway::control {
 namespace {
+
+/// The messages that a source with a rate can hold.
+double room_in_buffer(const Load& load) {
+  const auto* time = std::get_if<Seconds>(&load.buffer);
+  return time != nullptr ? std::max(1.0, load.rate->peak() * *time)
+                         : static_cast<double>(std::get<std::uint64_t>(load.buffer));
+}
+
+/// The scenario's `deadline`, or less if a source would overflow or the SLO be missed before that.
+std::optional<Seconds> longest_wait(const Scenario& scenario) {
+  std::optional<Seconds> longest = scenario.control.deadline;
+  if (!longest) return {};
+  const auto allow_for = [&](const auto& source) {
+    const Load& load = source.load;
+    if (load.rate) longest = std::min(*longest, room_in_buffer(load) / load.rate->peak());
+    if (scenario.slo)
+      longest = std::min(*longest, scenario.slo->of(source.name).p99.value_or(*longest));
+  };
+  std::ranges::for_each(scenario.streams, allow_for);
+  if (scenario.storm) std::ranges::for_each(scenario.storm->spouts, allow_for);
+  return longest;
+}
 
 std::unique_ptr<Controller> make_arion(const Scenario& scenario) {
   const ArionSpec& spec = *scenario.arion;
@@ -22,7 +45,10 @@ std::unique_ptr<Controller> make_arion(const Scenario& scenario) {
                            .split = spec.split,
                            .release_after = spec.release_after,
                            .confirm_by_limits = spec.own_model && spec.spare_model.limits,
-                           .declared_rates = spec.declared_rates};
+                           .declared_rates = spec.declared_rates,
+                           .deadline = longest_wait(scenario),
+                           .startup = spec.startup,
+                           .coordinators = scenario.cassandra->coordinators};
   for (const Placement& at_home : settings.home.placements)
     settings.spare.placements.push_back({.host = at_home.host});
   // A model may have been trained on a store of another size.
@@ -40,10 +66,7 @@ rivals::Rebalancing rebalancing_in(const Scenario& scenario) {
     rivals::Rebalancing::Buffer& buffer = terms.buffers[spout.name];
     buffer.closed_loop = !spout.load.rate;
     if (buffer.closed_loop) continue;
-    const auto* time = std::get_if<Seconds>(&spout.load.buffer);
-    buffer.messages = time != nullptr
-                          ? std::max(1.0, spout.load.rate->peak() * *time)
-                          : static_cast<double>(std::get<std::uint64_t>(spout.load.buffer));
+    buffer.messages = room_in_buffer(spout.load);
     if (spout.load.kafka) buffer.longest_wait = spout.load.kafka->retention;
     if (const auto& shedder = scenario.control.shedder) {
       buffer.longest_wait = std::min(buffer.longest_wait, shedder->target);
@@ -55,6 +78,17 @@ rivals::Rebalancing rebalancing_in(const Scenario& scenario) {
     }
   }
   return terms;
+}
+
+/// The least that a new node takes to join: to start, and to fetch its share of the stored rows.
+Seconds time_to_join(const Scenario& scenario) {
+  const CassandraSpec& ring = *scenario.cassandra;
+  Bytes stored;
+  for (const TableSpec& table : ring.tables) stored += table.data;
+  const auto nodes = static_cast<double>(scenario.platform.hosts_in(ring.hosts).size());
+  const Bytes share = stored * (scenario.copies_of_a_row() / (nodes + 1));
+  const Bandwidth pace = ring.stream_throughput_outbound * nodes;
+  return ring.startup_time + (pace > Bandwidth() ? share / pace : Seconds());
 }
 
 }  // namespace
@@ -78,28 +112,47 @@ void Subsystem::add_ports() {
     middleware_->govern(run_.find<streams::Subsystem>()->clients(), placements(scenario_));
     if (storm_ != nullptr) middleware_->govern(*storm_);
   }
-  const bool reads_all = scenario_.control.any();
-  if (reads_all || link_) loop_.add(sources_.emplace(run_.ledger));
   const bool scored = scenario_.control.scored();
-  if ((reads_all || scored) && storm_ != nullptr) loop_.add(topology_.emplace(*storm_));
+  const bool reads_all = scenario_.control.any() || scored || link_;
+  if (reads_all) loop_.add(sources_.emplace(run_.ledger));
+  if (reads_all && storm_ != nullptr) loop_.add(topology_.emplace(*storm_));
+  const bool ring_changes =
+      middleware_ && std::ranges::any_of(scenario_.events, &Event::is_operation);
+  if (scored || link_ || ring_changes)
+    loop_.add(hosts_.emplace(run_, topology_ ? &*topology_ : nullptr, store));
   if (!scored) return;
-  loop_.add(hosts_.emplace(run_, topology_ ? &*topology_ : nullptr, store));
   loop_.add(score_.emplace(
       run_, [this] { return link_ ? link_->misjudged() : 0; },
       [this] { return hosts_->in_use() + (middleware_ ? middleware_->hosts_in_use() : 0); }));
 }
 
 void Subsystem::add_controllers() {
-  if (link_) {
-    disco_ = disco::make_controller(*scenario_.disco, as_submitted(*storm_));
-    loop_.add("disco", disco_);
-  }
-  if (middleware_ && scenario_.arion && scenario_.arion->policy != ArionSpec::Policy::fixed) {
-    loop_.add("arion", make_arion(scenario_));
-  }
   const ControlSpec& spec = scenario_.control;
-  if (spec.scaler)
-    loop_.add("scaler", rivals::make_scaler(*spec.scaler, rebalancing_in(scenario_)));
+  rivals::Parts parts;
+  if (link_) {
+    compression::Topology submitted = as_submitted(*storm_);
+    submitted.deadline = longest_wait(scenario_);
+    parts.codecs = disco_ = disco::make_controller(*scenario_.disco, submitted);
+  }
+  if (middleware_ && scenario_.arion && scenario_.arion->policy != ArionSpec::Policy::fixed)
+    parts.routes = make_arion(scenario_);
+  if (storm_ != nullptr && (spec.scaler || spec.combined)) {
+    rivals::ScalerSettings settings = spec.scaler.value_or(rivals::ScalerSettings());
+    settings.adds_hosts = spec.combined.has_value();
+    settings.prepare = spec.combined && spec.combined->prepare;
+    parts.scaler = rivals::make_scaler(settings, rebalancing_in(scenario_));
+  }
+  if (spec.combined) {
+    const Seconds joining = scenario_.cassandra ? time_to_join(scenario_) : Seconds();
+    // The ring takes no orders while events operate on it.
+    const bool may_join =
+        scenario_.cassandra && std::ranges::none_of(scenario_.events, &Event::is_operation);
+    loop_.add("combined", rivals::make_combined(parts, may_join ? joining : Seconds::infinite()));
+  } else {
+    if (parts.codecs) loop_.add("disco", parts.codecs);
+    if (parts.routes) loop_.add("arion", parts.routes);
+    if (parts.scaler) loop_.add("scaler", parts.scaler);
+  }
   if (spec.shedder) loop_.add("shedder", rivals::make_shedder(*spec.shedder));
   for (const AddedController& each : added_controllers()) loop_.add(each.name, each.make());
 }
@@ -136,7 +189,8 @@ void Subsystem::finish(SectionSet& summary, Seconds /*measured*/) {
     own.disco = link_->results(overruled ? std::nullopt : disco_->chosen(), disco_->profilings());
   if (middleware_ && (scenario_.arion || middleware_->results().splits > 0))
     own.arion = middleware_->results();
-  if (topology_ && (scenario_.control.scaler || topology_->results().rebalances > 0))
+  if (topology_ && (scenario_.control.scaler || scenario_.control.combined ||
+                    topology_->results().rebalances > 0))
     own.scaler = topology_->results();
   if (score_) own.score = score_->so_far();
   loop_.stop();

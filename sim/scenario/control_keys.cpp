@@ -37,6 +37,11 @@ void declare_shedder(Keys& keys, rivals::ShedderSettings& shedder) {
       .positive();
 }
 
+void declare_combined(Keys& keys, CombinedSpec& combined) {
+  keys.optional("prepare", combined.prepare,
+                "Whether it deploys an executor for each core, which would cost a pause later.");
+}
+
 /// A spare is made a node that has yet to join, so nothing else may have a claim on it.
 void check_spare_hosts(Reading& reading, const Scenario& scenario) {
   const std::string key = "controllers.spares";
@@ -65,14 +70,35 @@ bool anything_writes(const Scenario& scenario) {
          (scenario.storm && std::ranges::any_of(scenario.storm->bolts, &BoltSpec::writes));
 }
 
+/// `combined` is made of the other controllers, so it fills in the sections that are not given.
+void add_parts_of_combined(Reading& reading, Scenario& scenario) {
+  if (scenario.storm) {
+    if (!scenario.disco) scenario.disco.emplace();
+    scenario.disco->policy = "adaptive";
+  }
+  if (!scenario.cassandra || !anything_writes(scenario)) return;
+  if (!scenario.arion) {
+    scenario.arion = {.own_model = true,
+                      .own_spare_model = true,
+                      .keeps_every_copy = true,
+                      .declared_rates = false};
+  }
+  ArionSpec& arion = *scenario.arion;
+  arion.policy = ArionSpec::Policy::adaptive;
+  if ((!arion.own_model && !arion.model.limits) ||
+      (!arion.own_spare_model && !arion.spare_model.limits)) {
+    reading.error("controllers.combined", "needs Arion's models to have `limits`");
+  }
+}
+
 }  // namespace
 
 bool ControlSpec::any() const {
-  return scaler || shedder || !control::added_controllers().empty();
+  return scaler || shedder || combined || !control::added_controllers().empty();
 }
 
 bool ControlSpec::scored() const {
-  return deadline || !control::added_controllers().empty();
+  return deadline || combined || !control::added_controllers().empty();
 }
 
 void declare_controllers(Keys& keys, Scenario& scenario) {
@@ -84,15 +110,21 @@ void declare_controllers(Keys& keys, Scenario& scenario) {
                 section(declare_scaler));
   keys.optional("shedder", spec.shedder, "Drops messages at the sources to hold a latency.",
                 section(declare_shedder));
+  keys.optional("combined", spec.combined,
+                "Finds the bottleneck, and takes the cheapest remedy first. It stands in for "
+                "`disco`, `arion` and `scaler`, whose other keys it reads.",
+                section(declare_combined));
   keys.optional(
       "outside", spec.outside,
       "Values for a controller from `--controller` or `--plugin`, which a sweep can vary.",
       named());
-  keys.optional("spares", spec.spares,
-                "Idle hosts that such a controller may add to Storm or to the ring.", host_group);
+  keys.optional(
+      "spares", spec.spares,
+      "Idle hosts that such a controller, or `combined`, may add to Storm or to the ring.",
+      host_group);
   keys.optional("deadline", spec.deadline,
-                "A message that takes longer is late. With this key, or such a controller, the run "
-                "has a `score`.")
+                "A message that takes longer is late. With this key, the `adaptive` policies let "
+                "queues grow towards it. With it, or such a controller, the run has a `score`.")
       .positive()
       .by_default("`2s`");
 
@@ -109,6 +141,7 @@ void declare_controllers(Keys& keys, Scenario& scenario) {
 }
 
 void check_controllers(Reading& reading, Scenario& scenario) {
+  if (scenario.control.combined) add_parts_of_combined(reading, scenario);
   if (scenario.disco && !scenario.storm) {
     reading.error("controllers.disco", "needs a `storm` section");
   }

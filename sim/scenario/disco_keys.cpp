@@ -53,12 +53,13 @@ void check_disco(Reading& reading, Scenario& scenario) {
   if (!reading.sound(key)) return;
 
   const bool baseline = disco.policy == "fixed" || disco.policy == "threshold";
+  const bool asked_for = !scenario.control.combined || disco.codecs != DiscoSpec().codecs;
   for (std::size_t i = 0; i < disco.codecs.size(); ++i) {
     const std::string item = fmt::format("{}.codecs[{}]", key, i);
     if (std::find(disco.codecs.data(), &disco.codecs[i], disco.codecs[i]) != &disco.codecs[i]) {
       reading.error(item, fmt::format("{} is listed twice", disco.codecs[i]));
     }
-    if (!baseline) warn_if_unmeasured(reading, scenario, item, disco.codecs[i]);
+    if (!baseline && asked_for) warn_if_unmeasured(reading, scenario, item, disco.codecs[i]);
   }
   if (disco.policy == "threshold") {
     warn_if_unmeasured(reading, scenario, key + ".threshold.codec", disco.threshold.codec);

@@ -1,6 +1,6 @@
 // Scores Arion's predictions on rings whose costs were not fitted through either policy's model,
-// from rates that are counted for one second. It exits with 1 unless `adaptive` is right more
-// often than `paper`. The aim of 90% right with at most 5% of overloads missed is only printed.
+// at ONE and at QUORUM, from rates that are counted for one second. It exits with 1 unless
+// `adaptive` is right in 90% of cases, with at most 5% of overloads missed.
 
 #include <cmath>
 
@@ -17,6 +17,9 @@
 namespace spillway::arion {
 namespace {
 
+/// The cases before this one are those on which the predictor's form and threshold were chosen.
+constexpr std::size_t first_case = 200;
+
 /// What a count of random arrivals makes of each rate.
 void add_noise(std::vector<Case>& cases) {
   RandomStream random(1, "counts");
@@ -27,27 +30,25 @@ void add_noise(std::vector<Case>& cases) {
   }
 }
 
-bool score_on(const std::string& costs, int count, TextRows& rows) {
+bool score_on(const std::string& costs, const std::string& level, int count, TextRows& rows) {
   const Testbed testbed(
-      load_scenario("arion/testbed", {"cassandra.version=5.0", "cassandra.costs=" + costs})
+      load_scenario("arion/testbed", {"cassandra.version=5.0", "cassandra.costs=" + costs,
+                                      "cassandra.consistency=" + level})
           .scenario);
   const Training training = train_on(testbed, true, {.label = "Training"});
   std::vector<Workload> workloads;
-  while (std::ssize(workloads) < count) workloads.push_back(draw_workload(workloads.size()));
+  while (std::ssize(workloads) < count)
+    workloads.push_back(draw_workload(first_case + workloads.size()));
   std::vector<Case> cases = judge_near_capacity(testbed, workloads, {.label = "Judging"});
   add_noise(cases);
 
-  const Score adaptive = score_adaptive(cases, testbed, training.model(), act_above);
-  const Score paper = score_paper(cases, training.fit.regression);
+  const Score adaptive = score_adaptive(cases, testbed, training.model(), overloaded_above);
   for (const auto& [name, score] :
-       {std::pair{"adaptive, acts", adaptive},
-        {"adaptive, says overloaded", score_adaptive(cases, testbed, training.model())},
-        {"paper, trained", paper}}) {
-    rows.push_back({costs, name, std::to_string(score.overloads), percent(score.accuracy),
-                    percent(score.false_negatives), percent(score.false_positives),
-                    score.accuracy >= 0.9 && score.false_negatives <= 0.05 ? "yes" : "no"});
+       {std::pair{"adaptive", adaptive}, {"paper", score_paper(cases, training.fit.regression)}}) {
+    rows.push_back({costs, level, name, std::to_string(score.overloads), percent(score.accuracy),
+                    percent(score.false_negatives), percent(score.false_positives)});
   }
-  return adaptive.accuracy > paper.accuracy;
+  return adaptive.accuracy >= 0.9 && adaptive.false_negatives <= 0.05;
 }
 
 }  // namespace
@@ -56,10 +57,13 @@ bool score_on(const std::string& costs, int count, TextRows& rows) {
 int main(int count, char** words) {
   using namespace spillway;
   const int cases = count > 1 ? parse<int>(words[1]) : 200;
-  TextRows rows{{"Costs", "Predictor", "Overloads", "Accuracy", "Overloads missed", "False alarms",
-                 "Meets the aim"}};
+  TextRows rows{{"Costs", "Consistency", "Predictor", "Overloads", "Accuracy", "Overloads missed",
+                 "False alarms"}};
   bool met = true;
-  for (const char* costs : {"default", "azure"}) met = arion::score_on(costs, cases, rows) && met;
+  for (const char* costs : {"default", "azure"}) {
+    for (const char* level : {"ONE", "QUORUM"})
+      met = arion::score_on(costs, level, cases, rows) && met;
+  }
   fmt::print("{} cases a ring.\n{}", cases, in_columns(rows));
   return met ? 0 : 1;
 }

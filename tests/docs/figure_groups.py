@@ -107,12 +107,13 @@ def plans(output: str) -> str:
 def claims(output: str) -> str:
     paper = json.loads(output)
     scorecard = paper["scorecard"]
-    count = Counter(claim["verdict"] for claim in scorecard)
-    fitted = sum(one["verdict"] == "reproduced" and one["basis"] == "fitted" for one in scorecard)
-    by_fitting = f" ({fitted} of them by fitting)" if fitted else ""
+    holding = [claim for claim in scorecard if claim["verdict"] != "not_reproduced"]
+    count = Counter(claim["verdict"] for claim in holding if claim["basis"] == "predicted")
     return (
-        f"Of {paper['name']}'s {len(scorecard)} claims, {count['reproduced']} are reproduced"
-        f"{by_fitting}, and {count['under_conditions']} more only under stated conditions."
+        f"Of {paper['name']}'s {len(scorecard)} claims, the simulation predicts "
+        f"{count['reproduced']}, and {count['under_conditions']} more under stated conditions. "
+        f"Another {len(holding) - count.total()} hold by fitting or by construction, and "
+        f"{len(scorecard) - len(holding)} do not hold."
     )
 
 

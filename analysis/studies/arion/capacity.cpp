@@ -62,13 +62,14 @@ void score_regression(Study& study, const RegressionFit& fit) {
   score_number("θ2, for size", "Eq. 1", paper.log_size, ours.log_size, 0.05);
   score_number("θ3, for replication", "Eq. 1", paper.replication, ours.replication, 0.05);
   score_number("ε", "Eq. 1", paper.intercept, ours.intercept, 0.2);
-  score_number("R²", "Eq. 1", 0.858, fit.r_squared, 0.05, Basis::predicted);
+  score_number("R²", "Eq. 1", 0.858, fit.r_squared, 0.05, Basis::implied);
 
   constexpr std::array names{"θ1, for streams", "θ2, for size", "θ3, for replication", "ε"};
   const auto* weakest = std::ranges::max_element(fit.coefficients, {}, &Coefficient::p_value);
   study.score({.claim = "Every variable is significant",
                .paper = "p < 0.0001 (Eq. 1)",
-               .simulated = fmt::format("p up to {:.2g}", *weakest->p_value)},
+               .simulated = fmt::format("p up to {:.2g}", *weakest->p_value),
+               .basis = Basis::implied},
               *weakest->p_value < 1e-4,
               fmt::format("The weakest term is {}: {:.3f}, with a standard error of {:.3f}.",
                           names.at(weakest - fit.coefficients.begin()), weakest->value,

@@ -127,13 +127,15 @@ void rerun_figure_3(Study& study) {
   };
   study.score({.claim = "Splitting ends the loss at 50,000/s",
                .paper = "to 0% (Fig. 3)",
-               .simulated = change(0)},
+               .simulated = change(0),
+               .basis = report::Basis::implied},
               results[0].drop_rate > negligible && results[1].drop_rate < negligible,
               why(0, negligible));
   for (const std::size_t i : {std::size_t{2}, rates.size() - 1}) {
     study.score({.claim = "Splitting cuts the loss at " + readable(Rate(rates[i])),
                  .paper = "more than sixfold (Fig. 3)",
-                 .simulated = change(i)},
+                 .simulated = change(i),
+                 .basis = report::Basis::implied},
                 results[2 * i].drop_rate > 6 * results[2 * i + 1].drop_rate,
                 why(i, results[2 * i].drop_rate / 6));
   }
@@ -149,7 +151,8 @@ void rerun_read_back(Study& study) {
   study.score({.claim = "A split stream reads back as the original",
                .paper = "interleaved IDs in one row (Section II-D1)",
                .simulated = fmt::format("{} of {} IDs, {}", row.size(), sent.size(),
-                                        row == sent ? "each once" : "not each once")},
+                                        row == sent ? "each once" : "not each once"),
+               .basis = report::Basis::implied},
               row == sent,
               "A write or a read failed, or an ID went to another row or was stored twice.");
 }

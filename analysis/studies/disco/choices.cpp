@@ -1,6 +1,7 @@
 // What DIsCO chooses for each application, and what that gains: Fig. 9.
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -15,27 +16,27 @@ using namespace report;
 
 constexpr int duel_seeds = 5;
 
-/// The winners of the profiling rounds in some runs.
-std::map<std::string, int> rounds_won(const std::vector<DiscoRun>& runs) {
-  std::map<std::string, int> all;
-  for (const DiscoRun& run : runs) {
-    for (const auto& [codec, won] : run.rounds_won) all[codec] += won;
+/// How a codec fared in the profiling rounds of some runs.
+struct Wins {
+  Wins(const std::vector<DiscoRun>& runs, std::string of) : codec(std::move(of)) {
+    for (const DiscoRun& run : runs) {
+      for (const auto& [winner, count] : run.rounds_won) {
+        rounds += count;
+        if (winner == codec) won += count;
+      }
+    }
   }
-  return all;
-}
 
-std::string favourite(const std::vector<DiscoRun>& runs) {
-  const std::map<std::string, int> won = rounds_won(runs);
-  if (won.empty()) return "nothing";
-  return std::ranges::max_element(won, {}, [](const auto& each) { return each.second; })->first;
-}
+  /// Only then can DIsCO be said to choose it.
+  [[nodiscard]] bool are_most() const { return 2 * won > rounds; }
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{} wins {} of {} rounds", codec, won, rounds);
+  }
 
-std::string wins_of(const std::vector<DiscoRun>& runs, const std::string& codec) {
-  std::map<std::string, int> won = rounds_won(runs);
+  std::string codec;
+  int won = 0;
   int rounds = 0;
-  for (const auto& [name, count] : won) rounds += count;
-  return fmt::format("{} wins {} of {} rounds", codec, won[codec], rounds);
-}
+};
 
 std::vector<DiscoRun> on_duel_seeds(const DiscoLab& lab, const std::vector<Scenario>& scenarios) {
   std::vector<Scenario> seeded;
@@ -98,8 +99,8 @@ std::vector<double> fixed_utilities(const DiscoLab& lab, const Scenario& scenari
   return utilities(rivals, scenario.disco->weight);
 }
 
-/// A choice is reproduced if DIsCO makes it and is right to. If not, the map says where it is
-/// right.
+/// A choice is reproduced if DIsCO makes it in most rounds and is right to: at 1 Gbps, or else
+/// where the map says that it is right.
 void score_choice(const DiscoLab& lab, const Duel& shipped, const std::string& codec, Claim claim,
                   Reproduction& out) {
   const std::string& application = shipped.scenario.name;
@@ -114,11 +115,11 @@ void score_choice(const DiscoLab& lab, const Duel& shipped, const std::string& c
   const std::vector<double> scores = fixed_utilities(lab, shipped.scenario);
   const auto winner = std::ranges::max_element(scores) - scores.begin();
   const double score = scores.at(std::ranges::find(codecs, codec) - codecs.begin());
-  const bool chosen = favourite(shipped.disco) == codec;
+  const Wins wins(shipped.disco, codec);
   claim.simulated =
       fmt::format("At 1 Gbps, {}. Run fixed, its utility is {:.3f}, and the best is {}'s {:.3f}",
-                  wins_of(shipped.disco, codec), score, codecs[winner], scores[winner]);
-  if (chosen && score >= scores[winner] - tie) {
+                  wins.text(), score, codecs[winner], scores[winner]);
+  if (wins.are_most() && score >= scores[winner] - tie) {
     claim.verdict = Verdict::reproduced;
   } else if (map.holds.empty()) {
     claim.reason = fmt::format("{} is the best nowhere on the map.", codec);
@@ -129,11 +130,12 @@ void score_choice(const DiscoLab& lab, const Duel& shipped, const std::string& c
       names.push_back(place.name + (place.lead > tie ? "" : " (a tie)"));
       places.push_back(place.scenario);
     }
-    claim.simulated += ". Where it is best or tied, " + wins_of(on_duel_seeds(lab, places), codec);
-    claim.verdict = Verdict::under_conditions;
-    claim.reason = fmt::format("{}By network and operator cost, {} is best or tied only at {}.",
-                               chosen ? "It is chosen most often all the same. " : "", codec,
-                               fmt::join(names, "; "));
+    const Wins there(on_duel_seeds(lab, places), codec);
+    claim.simulated += ". Where it is best or tied, " + there.text();
+    if (there.are_most()) claim.verdict = Verdict::under_conditions;
+    claim.reason = fmt::format("By network and operator cost, {} is best or tied only at {}.{}",
+                               codec, fmt::join(names, "; "),
+                               there.are_most() ? "" : " Even there it loses most rounds.");
   }
   out.scorecard.push_back(std::move(claim));
 }
@@ -144,20 +146,19 @@ std::string signed_with_margin(const Estimate& estimate) {
 
 void score_short_messages(const DiscoLab& lab, const Duel& stories, Reproduction& out) {
   const std::vector<double> scores = fixed_utilities(lab, stories.scenario);
+  const Wins wins(stories.disco, "none");
 
   Claim none{.claim = "No codec for short messages",
              .paper = "DIsCO finds that compression does not pay on tweets (Fig. 9c)",
-             .simulated = fmt::format(
-                 "{}. Run fixed, {} have utilities {:.3f}", wins_of(stories.disco, "none"),
-                 fmt::join(stories.scenario.disco->codecs, ", "), fmt::join(scores, ", "))};
+             .simulated = fmt::format("{}. Run fixed, {} have utilities {:.3f}", wins.text(),
+                                      fmt::join(stories.scenario.disco->codecs, ", "),
+                                      fmt::join(scores, ", "))};
   if (scores.front() < std::ranges::max(scores) - tie) {
     none.reason = "A codec does better than none.";
-  } else if (favourite(stories.disco) == "none") {
+  } else if (wins.are_most()) {
     none.verdict = Verdict::reproduced;
   } else {
-    none.verdict = Verdict::under_conditions;
-    none.reason = fmt::format("No codec gains over {} on none, yet {} wins the most rounds.", tie,
-                              favourite(stories.disco));
+    none.reason = fmt::format("No codec gains over {} on none, yet none loses most rounds.", tie);
   }
   out.scorecard.push_back(none);
 

@@ -144,7 +144,8 @@ void codec_threads(const DiscoLab& lab, Reproduction& out) {
       .claim = "Throughput rises with codec threads, up to the cores",
       .paper = "In all three applications, on 8 cores (Fig. 5)",
       .simulated = fmt::format("With 4, 8 and 16 threads against 1: {}", fmt::join(gains, "; ")),
-      .verdict = verdict_if(misses.size() < applications.size())};
+      .verdict = verdict_if(misses.size() < applications.size()),
+      .basis = Basis::implied};
   std::vector<std::string> reasons;
   if (!misses.empty())
     reasons.push_back(fmt::format("These meet another limit sooner: {}.", fmt::join(misses, ", ")));
@@ -184,6 +185,7 @@ void data_size(const DiscoLab& lab, Reproduction& out) {
        .verdict =
            verdict_if(larger_samples_take_longer(*pages) && larger_samples_take_longer(*messages) &&
                       runs.back().codec_time < seconds(6)),
+       .basis = Basis::implied,
        .reason = "These times are extrapolated in proportion to size. Growth itself is judged on "
                  "the measured pages and messages."});
 }

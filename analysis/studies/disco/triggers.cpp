@@ -45,12 +45,14 @@ Chart chart_of(const Sensitivity& counts, const std::string& setting) {
   return chart;
 }
 
+/// Algorithm 1 is written so that either setting makes its condition harder to meet.
 Claim fewer_triggers(const Sensitivity& counts, std::string claim, std::string paper) {
   Claim scored{
       .claim = std::move(claim),
       .paper = std::move(paper),
       .simulated = fmt::format("At {}: replayed {}; live {}", fmt::join(counts.values, ", "),
-                               fmt::join(counts.replayed, ", "), fmt::join(counts.live, ", "))};
+                               fmt::join(counts.replayed, ", "), fmt::join(counts.live, ", ")),
+      .basis = Basis::implied};
   if (counts.replayed.back() >= counts.replayed.front()) {
     scored.reason = "The count does not fall over this range.";
   } else if (counts.live.back() >= counts.live.front()) {

@@ -51,6 +51,17 @@ TEST(Standings, RegretIsPairedWithEachSituationsBestSetting) {
   EXPECT_EQ(first.worse_than_none, 1);
 }
 
+TEST(Standings, OwnRegretIsAgainstWhatTheControllerCouldOrderWhereTheSituationShifts) {
+  const auto situation = [](bool shifts, double cost) {
+    return SituationResult{.fixed = {.least_cost_for = {{"disco", 0.3}}},
+                           .scores = {{"disco-paper", {.lost = cost}}},
+                           .shifts = shifts};
+  };
+  const Standing only = standings_in({situation(true, 0.2), situation(false, 0.8)}).front();
+  EXPECT_NEAR(only.regret.mean, 0.5, 1e-12);
+  EXPECT_NEAR(only.own_regret.mean, -0.1, 1e-12);
+}
+
 TEST(ArenaCommand, AControllerThatDoesNothingScoresAsNoneAndTheFixedSettingsAreCached) {
   const testing::ScratchFolder folder;
   const auto shell = [&](const std::string& line) {

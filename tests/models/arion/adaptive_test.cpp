@@ -174,6 +174,35 @@ TEST(AdaptivePolicy, SplitsAClientThatIsSlowerThanTrained) {
   EXPECT_THAT(bench.routes, ElementsAre(Route{0, 3}));
 }
 
+TEST(AdaptivePolicy, StartsAServerOnlyWhenTheDeadlineCannotAbsorbTheExcess) {
+  const auto wakes = [](double rate) {
+    Settings settings = round_numbers();
+    settings.deadline = seconds(2);
+    settings.startup = seconds(5);
+    return Bench(adaptive_policy(settings), std::vector<double>(8, rate)).count("wake");
+  };
+  // While a server starts, an excess of 12% queues for 0.6 s, and one of 36% for 1.8 s.
+  EXPECT_EQ(wakes(7000), 0);
+  EXPECT_EQ(wakes(8500), 1);
+}
+
+TEST(AdaptivePolicy, FollowsNodesThatLeave) {
+  const auto redirects = [](int coordinators) {
+    Settings settings = round_numbers();
+    settings.coordinators = coordinators;
+    const auto policy = adaptive_policy(settings);
+    control::Observation seen{.hosts = std::vector<control::HostReading>(6, {.cassandra = true})};
+    for (const char* name : {"a", "b", "c", "d"})
+      seen.streams.push_back({.name = name, .rate = Rate(9000), .size = Bytes(100)});
+    EXPECT_THAT(policy->step(seen).routes, ::testing::IsEmpty());
+    seen.hosts.resize(3);
+    return policy->step(seen).routes.size();
+  };
+  // Half the nodes carry 25,000/s, which is two of the streams, unless one coordinator is the limit.
+  EXPECT_EQ(redirects(0), 2);
+  EXPECT_EQ(redirects(1), 0);
+}
+
 TEST(AdaptivePolicy, IgnoresOneBadSecond) {
   Bench bench(adaptive_policy(round_numbers()), {8000});
   bench.run(5);

@@ -67,5 +67,30 @@ TEST(AdaptiveDisco, TriesNoCodecThatCouldNotCarryABurst) {
   }
 }
 
+/// 1 Gbps carries 94 frames a second as they are, and a seventh of the tasks share the spout's host.
+Json under_steady_frames(const std::string& rate, std::vector<std::string> settings) {
+  settings.insert(settings.end(), {"storm.spouts.cam.rate=" + rate, "storm.spouts.cam.buffer=5s",
+                                   "duration=60s"});
+  return run_scenario(control_case("bursts"), settings).summary;
+}
+
+TEST(AdaptiveDisco, SpendsADeadlineOnAccuracy) {
+  const Json hasty = under_steady_frames("140/s", {});
+  EXPECT_EQ(hasty["disco"]["codec"], "jpeg-90");
+  EXPECT_LT(hasty["latency_s"]["p99"], 0.1);
+
+  // Up to two thirds of the frames could go as they are.
+  const Json patient = under_steady_frames("140/s", {"controllers.deadline=2s"});
+  EXPECT_LT(patient["disco"]["compressed"], 0.75 * hasty["disco"]["compressed"].get<double>());
+  EXPECT_EQ(patient["score"]["late"], 0);
+  EXPECT_EQ(patient["messages"]["lost"], 0);
+}
+
+TEST(AdaptiveDisco, DoesNotTakeALongPathForAFullLink) {
+  const Json summary = under_steady_frames("40/s", {"platform.latency=50ms"});
+  EXPECT_EQ(summary["disco"]["codec"], "none");
+  EXPECT_LT(summary["disco"]["compressed"], 0.2 * 40 * 60);
+}
+
 }  // namespace
 }  // namespace spillway::testing

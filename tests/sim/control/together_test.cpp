@@ -42,19 +42,18 @@ TEST(Rivals, ArionRelievesAFullStoreWhereTheScalerCannot) {
   EXPECT_EQ(without("arion")["verdict"], "not_held");
 }
 
-TEST(ThetaStudy, ALargerThetaProfilesLessAndLosesLessTime) {
-  const auto run = [](const std::string& theta) {
-    return run_scenario("disco/theta",
-                        {"duration=14s", "events=null", "controllers.disco.reports=1",
-                         "controllers.disco.theta=" + theta})
-        .summary;
+TEST(ThetaStudy, ProfilingTooOftenAndTooLateBothCostThroughput) {
+  const auto run = [](const std::string& setting) {
+    return run_scenario("disco/theta", {"controllers.disco." + setting}).summary;
   };
-  const Json small = run("0.5");
-  const Json large = run("32");
-  EXPECT_GT(small["disco"]["profilings"], large["disco"]["profilings"]);
-  EXPECT_GT(small["disco"]["time_lost_s"], large["disco"]["time_lost_s"]);
-  EXPECT_LT(small["disco"]["time_lost_s"], small["disco"]["profiling_time_s"]);
-  EXPECT_LT(small["throughput_per_s"], large["throughput_per_s"]);
+  const Json often = run("reports=1");
+  const Json balanced = run("reports=3");
+  const Json late = run("reports=12");
+  EXPECT_GT(often["disco"]["time_lost_s"], balanced["disco"]["time_lost_s"]);
+  EXPECT_GT(balanced["throughput_per_s"], often["throughput_per_s"]);
+  EXPECT_GT(balanced["throughput_per_s"], late["throughput_per_s"]);
+  // A fixed codec carries 90 pages a second for half the time, and 22 for the rest.
+  EXPECT_NEAR(late["throughput_per_s"], (90 + 22) / 2, 4);
 }
 
 }  // namespace
