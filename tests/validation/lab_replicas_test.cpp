@@ -38,7 +38,7 @@ double throughput_of_pair(const LabRow& row) {
     if (column.find('.') != std::string::npos) settings.push_back(column + "=" + cell);
   }
   const auto file = source_folder() / "scenarios/validation/lab-pair.yaml";
-  return figure(run_yaml(read_text(file), settings), "/throughput_per_s");
+  return figure(run_yaml(read_text(file, mebibytes(1)), settings), "/throughput_per_s");
 }
 
 TEST(LabReplicas, WaitingForAnotherNodeSlowsARingAsMuch) {
