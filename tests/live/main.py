@@ -27,7 +27,7 @@ from snitch import slow_replicas
 from storage import Storage
 from storm import Cluster
 from tables import overwrites, recent_reads, scans
-from twins import TWINS
+from twins import twins
 
 # These share one node, in this order. A join leaves a ring that nothing else can use.
 ON_ONE_NODE = ("cassandra", "pipeline", "import", "disk", "reads", "expiry", "join")
@@ -39,7 +39,7 @@ ON_THEIR_OWN_RINGS = {
     "repair": repairs,
     "pair": pair,
     "trio": trio,
-    **TWINS,
+    "twins": twins,
 }
 PARTS = (*ON_ONE_NODE, "storm", "kafka", *ON_THEIR_OWN_RINGS)
 DEFAULT_PARTS = ["cassandra", "pipeline", "storm"]

@@ -1,15 +1,14 @@
 """What an operator would save of a pipeline under light load, and then its true capacity.
 
-Two nodes have half of the cores each, and the topology's worker shares the first node's.
+The cores make two hosts. Either each has a node, and the topology's worker shares the first, or
+the worker has the first to itself, and the two nodes share the second.
 """
 
 import math
 import shutil
 import statistics
 import time
-from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache, partial
 from pathlib import Path
 
 import machine
@@ -24,9 +23,10 @@ WARM_UP_S = 60
 # Storm's figures reach Nimbus this often, so snapshots lie a multiple of it apart.
 REPORT_S = 10
 # A day in brief. Its loads are shares of a first measure of capacity.
-SAMPLES = 16
-SAMPLE_S = 2
+SAMPLES = 12
+SAMPLE_S = 1.75
 NIGHT, NOON = 0.08, 0.5
+SETTLE_S = 2
 WINDOWS = 3
 WINDOW_S = 4
 
@@ -37,16 +37,16 @@ class Workload:
     size: int
     work_us: int
     consistency: str
+    worker_apart: bool
 
 
 WORKLOADS = [
-    Workload("twin-small", 200, 0, "ONE"),
-    Workload("twin-quorum", 1000, 50, "QUORUM"),
-    Workload("twin-large", 4000, 200, "ONE"),
+    Workload("twin-small", 200, 0, "ONE", worker_apart=False),
+    Workload("twin-replicated", 1000, 50, "QUORUM", worker_apart=True),
+    Workload("twin-busy-bolt", 500, 150, "ONE", worker_apart=True),
+    Workload("twin-large", 4000, 200, "ONE", worker_apart=False),
 ]
 HALVES = [machine.CORES[: len(machine.CORES) // 2], machine.CORES[len(machine.CORES) // 2 :]]
-# The ring serves every workload, and ends with the lab.
-KEPT = ExitStack()
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,12 @@ class Pipeline:
     ring: Ring
     cluster: Cluster
     panel: Panel
+    worker: int
+
+    def place(self, workload: Workload) -> None:
+        machine.pin(self.worker, HALVES[0])
+        machine.pin(self.ring.pids[0], HALVES[workload.worker_apart])
+        machine.pin(self.ring.pids[1], HALVES[1])
 
     def start(self, workload: Workload, rate: float = 0) -> None:
         self.panel.slots[Slot.WORK_NS] = workload.work_us * 1000
@@ -72,7 +78,7 @@ class Pipeline:
         self.ring.client.execute("CREATE TABLE lab.events (id bigint PRIMARY KEY, body blob)")
 
     def counters(self) -> list[tuple[float, ...]]:
-        """For each node: the time, its writes, their microseconds, and its host's idle time."""
+        """For each node: the time, its writes, their microseconds, and one host's idle time."""
         metric = self.ring.client.metric
         return [
             (
@@ -85,25 +91,27 @@ class Pipeline:
         ]
 
 
-@cache
-def warm_pipeline(session: Session) -> Pipeline:
-    ring = KEPT.enter_context(new_ring(session, len(HALVES)))
+def warm_pipeline(ring: Ring, session: Session) -> Pipeline:
     say("starting Storm")
     shutil.rmtree(session.processes.folder / "storm", ignore_errors=True)
     cluster = Cluster(session.processes, session.text)
     panel = Panel(session.processes, "twins")
     (worker,) = cluster.submit("pipeline", 1, panel, text=session.text, pending=PENDING)
-    pipeline = Pipeline(ring, cluster, panel)
+    pipeline = Pipeline(ring, cluster, panel, worker)
     pipeline.start(WORKLOADS[0])
     panel.wait_for_messages(1)
     say("warming up")
+    # The classes that nodetool makes a node load would undo some of its compiled code.
+    ring.nodes[0].nodetool("tablestats", "lab")
+    ring.nodes[0].nodetool("info")
     for second in range(0 if session.smoke else round(WARM_UP_S * session.longer)):
-        # An idle pool takes other paths than a full one.
-        pipeline.start(WORKLOADS[second % len(WORKLOADS)], 1000 if second % 4 == 0 else 0)
+        # An idle pool takes other paths than a full one, and leaves the compilers a core.
+        pipeline.start(WORKLOADS[second // 2 % len(WORKLOADS)], 2000 if second % 2 else 0)
         time.sleep(1)
+        pipeline.counters()
+        if second in (5, 20):
+            pipeline.new_table()
     pipeline.new_table()
-    for pid, cores in zip([*ring.pids, worker], [*HALVES, HALVES[0]], strict=True):
-        machine.pin(pid, cores)
     return pipeline
 
 
@@ -117,7 +125,10 @@ def save_snapshot(pipeline: Pipeline, folder: Path) -> None:
 
 def save_dashboards(pipeline: Pipeline, workload: Workload, full: float, folder: Path) -> float:
     """Returns the highest rate that they show."""
-    panels: dict[str, list[dict[str, object]]] = {"writes": [], "cpu": [], "write-latency-mean": []}
+    cpu_panels = ["storm-cpu" if workload.worker_apart else "cpu", "cpu"]
+    panels: dict[str, list[dict[str, object]]] = {
+        name: [] for name in ("writes", "write-latency-mean", *cpu_panels)
+    }
     highest = 0.0
     before = pipeline.counters()
     for sample in range(SAMPLES):
@@ -128,10 +139,10 @@ def save_dashboards(pipeline: Pipeline, workload: Workload, full: float, folder:
         for rows in panels.values():
             rows.append({"Time": str(round(now[0][0] * 1000))})
         total = 0.0
-        for node, *ends in zip(pipeline.ring.nodes, before, now, strict=True):
+        for i, (node, *ends) in enumerate(zip(pipeline.ring.nodes, before, now, strict=True)):
             seconds, writes, waited_us, idle_s = (b - a for a, b in zip(*ends, strict=True))
             panels["writes"][-1][node.name] = f"{writes / seconds:.0f} ops/s"
-            panels["cpu"][-1][node.name] = f"{max(0, 1 - idle_s / seconds):.1%}"
+            panels[cpu_panels[i]][-1][f"host{i + 1}"] = f"{max(0, 1 - idle_s / seconds):.1%}"
             latency = f"{waited_us / writes:.0f} us" if writes else ""
             panels["write-latency-mean"][-1][node.name] = latency
             total += writes / seconds
@@ -142,31 +153,39 @@ def save_dashboards(pipeline: Pipeline, workload: Workload, full: float, folder:
     return highest
 
 
-def measure(workload: Workload, session: Session) -> None:
-    pipeline = warm_pipeline(session)
+def measure(pipeline: Pipeline, workload: Workload, session: Session) -> None:
     folder = session.out / f"lab-{workload.name}"
+    pipeline.place(workload)
     pipeline.start(workload)
-    time.sleep(1)
+    time.sleep(SETTLE_S)
     full = pipeline.throughput(WINDOW_S)
     say(f"{workload.name} completes about {full:.0f}/s")
     pipeline.new_table()
     pipeline.start(workload, full * NIGHT)
-    time.sleep(REPORT_S)
-    began = time.monotonic()
+    began = time.monotonic() + REPORT_S
+    status = pipeline.ring.nodes[0].nodetool("status", "lab")
+    time.sleep(max(0, began - time.monotonic()))
     save_snapshot(pipeline, folder / "first")
+    (folder / "first/status.txt").write_text(status)
+    time.sleep(1)
+    c0 = machine.compiler_cpu_s([pipeline.worker, *pipeline.ring.pids])
     highest = save_dashboards(pipeline, workload, full, folder / "dashboards")
+    say(f'compiled {machine.compiler_cpu_s([pipeline.worker, *pipeline.ring.pids]) - c0}')
     time.sleep((began - time.monotonic()) % REPORT_S)
     save_snapshot(pipeline, folder / "second")
-    (folder / "second/status.txt").write_text(pipeline.ring.nodes[0].nodetool("status", "lab"))
 
     pipeline.start(workload)
-    time.sleep(1)
-    compiled_s = machine.compiler_cpu_s(pipeline.ring.pids)
+    time.sleep(SETTLE_S)
+    pids = {"worker": pipeline.worker} | {node.name: node.pid for node in pipeline.ring.nodes}
+    compiled_s = machine.compiler_cpu_s(list(pids.values()))
+    used_s = {name: machine.process_cpu_s([pid]) for name, pid in pids.items()}
     windows = [pipeline.throughput(WINDOW_S) for _ in range(WINDOWS)]
-    compiled_s = machine.compiler_cpu_s(pipeline.ring.pids) - compiled_s
+    used_s = {name: machine.process_cpu_s([pid]) - used_s[name] for name, pid in pids.items()}
+    compiled_s = machine.compiler_cpu_s(list(pids.values())) - compiled_s
     pipeline.new_table()
     row = {
         "cassandra.consistency": workload.consistency,
+        "note_worker": "apart" if workload.worker_apart else "with a node",
         "throughput_per_s": statistics.mean(windows),
         "note_slowest_window": min(windows),
         "note_quickest_window": max(windows),
@@ -175,7 +194,14 @@ def measure(workload: Workload, session: Session) -> None:
         "note_compiling": compiled_s / (WINDOWS * WINDOW_S * len(machine.CORES)),
         "note_failed": pipeline.panel.slots[Slot.FAILED],
     }
+    for name, seconds in used_s.items():
+        row[f"note_{name}_cpu_us"] = seconds * 1e6 / (sum(windows) * WINDOW_S)
     session.save(workload.name, [row])
 
 
-TWINS = {workload.name: partial(measure, workload) for workload in WORKLOADS}
+def twins(session: Session) -> None:
+    with new_ring(session, len(HALVES)) as ring:
+        pipeline = warm_pipeline(ring, session)
+        for workload in WORKLOADS[1:]:
+            measure(pipeline, workload, session)
+        pipeline.cluster.stop()
