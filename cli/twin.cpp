@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "spillway/analysis/fit/fitted_profile.hpp"
+#include "spillway/analysis/fit/panel_file.hpp"
 #include "spillway/analysis/import/import.hpp"
 #include "spillway/analysis/report/pages.hpp"
 #include "spillway/sim/scenario/settings.hpp"

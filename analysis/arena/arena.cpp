@@ -25,7 +25,8 @@ Named<Settings> built_in_controllers() {
           {"arion-adaptive", arion},
           {"scaler", scaler},
           {"shedder", {"controllers.shedder.target=2s"}},
-          {"together", disco + arion + scaler}};
+          {"together", disco + arion + scaler},
+          {"combined", {"controllers.combined={}"}}};
 }
 
 /// A setting may tune a controller, but not change what it is measured against.

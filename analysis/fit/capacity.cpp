@@ -1,10 +1,12 @@
 // What rows below capacity say of capacity. The fit's covariance gives the range if the model's
 // curve of CPU use were right. Beyond the highest row nothing has tested that curve, so the range
 // goes back towards the one before the fit, in step with the share of capacity that no row reached.
+// It also holds the case in which the curve goes on straight.
 
 #include <algorithm>
 #include <cmath>
 
+#include <boost/math/statistics/linear_regression.hpp>
 #include <fmt/core.h>
 
 #include "spillway/analysis/fit/fit.hpp"
@@ -19,12 +21,10 @@ constexpr double overload = 1.25;
 constexpr int most_tries = 8;
 /// The change in a factor over which capacity's slope is taken, as in the solver.
 constexpr double step_of_capacity = 0.2;
+/// A slope is the difference of two runs, so these are so many times longer than a row's.
+constexpr double longer_than_a_row = 4;
 /// A system whose costs move capacity by a smaller share of their own change does not set it.
 constexpr double least_bearing = 0.1;
-
-double share_completed(const Summary& run) {
-  return run.throughput / run.offered;
-}
 
 /// An overloaded cluster then completes all that it can, and wastes nothing on what comes too late.
 Scenario without_timeouts(Scenario scenario) {
@@ -36,15 +36,35 @@ Scenario without_timeouts(Scenario scenario) {
   return scenario;
 }
 
+/// The load at which the busiest CPU would be full, on the line that best fits the dashboards.
+double end_of_straight_line(const Dashboards& dashboards) {
+  double end = HUGE_VAL;
+  for (const Panel& panel : dashboards.panels) {
+    if (panel.unit != Unit::fraction) continue;
+    std::vector<double> rates;
+    std::vector<double> uses;
+    for (std::size_t i = 0; i < panel.values.size(); ++i) {
+      if (std::isnan(panel.values[i])) continue;
+      rates.push_back(dashboards.rates[i]);
+      uses.push_back(panel.values[i]);
+    }
+    if (rates.empty() || std::ranges::min(rates) == std::ranges::max(rates)) continue;
+    const auto [idle, slope] = boost::math::statistics::simple_ordinary_least_squares(rates, uses);
+    if (slope > 0) end = std::min(end, (1 - idle) / slope);
+  }
+  return end / dashboards.rate_at_one;
+}
+
 /// The range of a sum of the factors with these weights, as a logarithm of capacity.
 ModelError error_along(const Factors& weights, const Fit& fit, double untested) {
+  const std::vector<Factors> prior = covariance_before(fit.parameters);
   double before = 0;
   double after = 0;
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    const double deviation = std::ranges::find(fit.parameters, i, &Parameter::unknown)->deviation;
-    before += std::pow(weights[i] * deviation, 2);
-    for (std::size_t j = 0; j < weights.size(); ++j)
+    for (std::size_t j = 0; j < weights.size(); ++j) {
+      before += weights[i] * prior[i][j] * weights[j];
       after += weights[i] * fit.solution.covariance[i][j] * weights[j];
+    }
   }
   const double deviation = std::sqrt(std::lerp(after, before, untested * untested));
   const double factor = std::max(std::exp(deviations_of_90 * deviation), factor_of_own_figures);
@@ -61,7 +81,9 @@ void add_capacity(const StudyScenario& scenario, int jobs, Fit& fit) {
     const auto simulate_one = [&](std::size_t index) {
       const Settings settings = dashboards.settings_at(load, fit.scenarios.front().scenario) +
                                 settings_at(fit.parameters, points[index]);
-      return simulate_in_this_process(without_timeouts(scenario.load(settings).scenario)).summary;
+      Scenario full = scenario.load(settings).scenario;
+      full.duration = full.duration * longer_than_a_row;
+      return simulate_in_this_process(without_timeouts(full)).summary;
     };
     fit.runs += points.size();
     return run_trials(points.size(), simulate_one, {.jobs = jobs, .label = "Finding capacity"});
@@ -76,16 +98,20 @@ void add_capacity(const StudyScenario& scenario, int jobs, Fit& fit) {
     load *= overload * std::clamp(share, least_bearing, 1.0) / busy;
     full = run_at(load, {fitted}).front();
   }
-  const double capacity = load * share_completed(full);
+  const double capacity = load * dashboards.lasting_share(full);
 
   std::vector<Factors> dearer(fitted.size(), fitted);
   for (std::size_t i = 0; i < dearer.size(); ++i) dearer[i][i] += step_of_capacity;
   Factors slopes;
   for (const Summary& run : run_at(load, dearer))
-    slopes.push_back(std::log(full.throughput / run.throughput) / step_of_capacity);
+    slopes.push_back(std::log(capacity / (load * dashboards.lasting_share(run))) / step_of_capacity);
   const double untested = std::max(0.0, 1 - dashboards.loads.back() / capacity);
   fit.capacity = {Rate(capacity * dashboards.rate_at_one), error_along(slopes, fit, untested),
                   full.bottleneck.name};
+  const double straight =
+      std::max(end_of_straight_line(dashboards) / capacity, 1 / factor_of_untested_costs);
+  double& low = fit.capacity->error.capacity_low;
+  low = rounded_to_digits(std::min(low, straight), 2);
 
   // A system's first unknown is its work.
   for (auto& [system, error] : fit.model_errors) {

@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <set>
 
-#include <boost/algorithm/string.hpp>
 #include <fmt/core.h>
 
-#include "spillway/analysis/import/file_kinds.hpp"
+#include "spillway/analysis/fit/panel_file.hpp"
 #include "spillway/analysis/import/printed.hpp"
 #include "spillway/analysis/runner/measures.hpp"
-#include "spillway/io/csv/trace_export.hpp"
+#include "spillway/analysis/runner/simulations.hpp"
 #include "spillway/io/files/files.hpp"
 #include "spillway/io/text/limits.hpp"
 #include "spillway/io/text/text.hpp"
-#include "spillway/sim/run/simulate.hpp"
 
 namespace spillway::fit {
 namespace {
@@ -30,87 +27,12 @@ constexpr double error_of_cpu_curve = 0.05;
 constexpr double cpu_of_other_work = 0.02;
 /// A snapshot's rate may lie this far outside the dashboards', since it is of another day.
 constexpr double like_days = 1.5;
-
-/// The words of a file's name.
-class PanelName {
- public:
-  explicit PanelName(const std::string& file) {
-    const std::string stem = lower_case(std::filesystem::path(file).stem().string());
-    boost::split(words_, stem, !boost::is_alnum());
-  }
-
-  /// The first of them that the name has, or "".
-  [[nodiscard]] std::string word(Parts choices) const {
-    const auto* found = std::ranges::find_if(
-        choices, [&](std::string_view it) { return words_.contains(std::string(it)); });
-    return found == choices.end() ? "" : std::string(*found);
-  }
-  [[nodiscard]] bool has(Parts choices) const { return !word(choices).empty(); }
-
-  /// A measure, or "writes", "reads", "requests" or "messages" for a rate. Empty if it is none.
-  [[nodiscard]] std::string shows() const {
-    if (has({"bytes", "disk", "network", "timeouts", "errors", "dropped", "failed", "local", "gc",
-             "cache", "hints", "pending", "idle", "iowait", "steal"}))
-      return "";
-    if (has({"cpu"}))
-      return has({"storm", "supervisor", "supervisors"}) ? "storm_cpu" : "cassandra_cpu";
-    if (has({"complete"}) && has({"latency"})) return "storm.complete_latency_s";
-    const bool reads = has({"read", "reads"});
-    const bool of_one_kind = reads != has({"write", "writes"});
-    const std::string statistic = word({"mean", "p50", "p95", "p99"});
-    if (of_one_kind && !statistic.empty())
-      return fmt::format("cassandra.coordinator_{}_latency_s.{}", reads ? "read" : "write",
-                         statistic);
-    if (!statistic.empty() || has({"latency"})) return "";
-    if (has({"messages", "tuples"})) return "messages";
-    if (!has({"writes", "reads", "requests", "rate", "throughput"})) return "";
-    return !of_one_kind ? "requests" : reads ? "reads" : "writes";
-  }
-
- private:
-  std::set<std::string> words_;
-};
-
-struct PanelFile : TraceExport {
-  std::string shows;
-
-  /// Of each series that has a sample within half a step of that time.
-  [[nodiscard]] std::vector<double> values_at(Seconds time) const {
-    std::vector<double> values;
-    for (const std::vector<Sample>& samples : series) {
-      const auto steps = static_cast<double>(std::max<std::size_t>(samples.size() - 1, 1));
-      const Seconds half = (samples.back().time - samples.front().time) / steps / 2;
-      const auto near = std::ranges::lower_bound(samples, time - origin - half, {}, &Sample::time);
-      if (near != samples.end() && near->time <= time - origin + half && !std::isnan(near->value))
-        values.push_back(near->value);
-    }
-    return values;
-  }
-
-  [[nodiscard]] double highest() const {
-    double most = 0;
-    for (const std::vector<Sample>& samples : series) {
-      for (const Sample& sample : samples) most = std::fmax(most, sample.value);
-    }
-    return most;
-  }
-};
-
-PanelFile read_panel(const std::string& file) {
-  using enum TraceOptions::Values;
-  const PanelName name(file);
-  const std::string shows = name.shows();
-  if (shows.empty()) {
-    throw BadInput({.file = file},
-                   "its name does not say what it shows; name it like writes.csv, cpu.csv or "
-                   "read-p99-ms.csv, as docs/fitting.md explains");
-  }
-  const auto values = shows.ends_with("_cpu") ? shares : contains(shows, ".") ? times : rates;
-  return {
-      parse_series(read_text(file, limits::csv_file), file,
-                   {.column = "sum", .values = values, .time_unit = name.word({"ms", "us", "s"})}),
-      shows};
-}
+/// The least by which two time zones differ.
+constexpr Seconds step_of_zones = seconds(1800);
+/// The long run has the busiest resource about this full, and simulates at most so many messages.
+constexpr double use_in_long_run = 0.3;
+constexpr double messages_of_long_run = 2e6;
+constexpr Seconds longest_run = seconds(86400);
 
 double mean_of_values(const std::vector<double>& values) {
   if (values.empty()) return no_value;
@@ -128,8 +50,7 @@ double per_message(const Summary& run, const std::string& counts) {
 }
 
 /// Sets the times, which are those at which every panel of rates has a value, and the rates.
-void add_rates(const std::vector<PanelFile>& counters, const StudyScenario& study,
-               Dashboards& dashboards, std::vector<Problem>& warnings) {
+void add_rates(const std::vector<PanelFile>& counters, Dashboards& dashboards) {
   for (const TraceExport::Sample& sample : counters.front().series.front()) {
     const Seconds time = counters.front().origin + sample.time;
     double sum = 0;
@@ -138,40 +59,85 @@ void add_rates(const std::vector<PanelFile>& counters, const StudyScenario& stud
     dashboards.times.push_back(time);
     dashboards.rates.push_back(sum);
   }
-  const Scenario scenario = study.load().scenario;
-  const auto is_closed = [](const SourceSpec& source) { return !source.load->rate; };
-  if (scenario.peak.varies || scenario.peak.rate <= Rate() ||
-      std::ranges::any_of(scenario.sources(), is_closed))
-    throw BadInput({.file = study.file()}, "needs a constant `rate` for each source, to be scaled");
-  dashboards.offered_at_one = scenario.peak.rate / scenario.load;
-  const Summary run =
-      simulate(study.load(dashboards.settings_at(scenario.load, scenario)).scenario).summary;
-  for (const PanelFile& panel : counters) {
-    const Rate own = scenario.peak.rate * per_message(run, panel.shows);
-    if (own <= Rate())
-      throw BadInput(panel.where, "counts " + panel.shows + ", and the scenario has none");
-    dashboards.rate_at_one += own.value() / scenario.load;
-    const double least =
-        std::ranges::min(panel.series.front(), {}, &TraceExport::Sample::value).value;
-    if (own.value() * like_days >= least && own.value() <= panel.highest() * like_days) continue;
+  if (dashboards.times.size() < levels_of_load)
+    throw BadInput(counters.front().where, "has too few times with load that all the rates share");
+}
+
+/// What the panel would show of the scenario, at a `load` of 1.
+double rate_at_one(const PanelFile& panel, const Scenario& scenario, const Summary& run,
+                   std::vector<Problem>& warnings) {
+  const Rate own = scenario.peak.rate * per_message(run, panel.shows);
+  if (own <= Rate())
+    throw BadInput(panel.where, "counts " + panel.shows + ", and the scenario has none");
+  const Rate least(std::ranges::min(panel.series.front(), {}, &TraceExport::Sample::value).value);
+  const Rate most(panel.highest());
+  if (own * like_days < least || own > most * like_days) {
     warnings.push_back(
         {panel.where, fmt::format("shows {} to {}, but the scenario has {} of {}; it should count "
                                   "each request once, and for each second",
-                                  readable(Rate(least)), readable(Rate(panel.highest())),
-                                  readable(own), panel.shows)});
+                                  readable(least), readable(most), readable(own), panel.shows)});
   }
+  return own.value() / scenario.load;
+}
+
+/// A CSV file has local times with no zone, and JSON has UTC.
+void warn_of_zones(const PanelFile& panel, const PanelFile& first, std::vector<Problem>& warnings) {
+  const Seconds shift(std::abs((panel.start() - first.start()).value()));
+  if (shift < step_of_zones || std::abs((panel.span() - first.span()) / shift) > 0.5) return;
+  warnings.push_back(
+      {panel.where, fmt::format("is as long as {}, but {} apart from it; if their time zones "
+                                "differ, export both in UTC",
+                                first.where.file, readable(shift))});
+}
+
+/// Those of the cores of a system's hosts.
+std::vector<ResourceUse> cores_of(const Summary& run, bool of_storm) {
+  const auto runs_on = [&](const std::string& host) {
+    if (of_storm || !run.cassandra)
+      return run.storm &&
+             std::ranges::count(run.storm->workers, host, &storm::WorkerResults::host) > 0;
+    return std::ranges::count(run.cassandra->nodes, host, &cassandra::NodeResults::host) > 0;
+  };
+  std::vector<ResourceUse> cores;
+  std::ranges::copy_if(run.resources, std::back_inserter(cores), [&](const ResourceUse& use) {
+    return use.kind == ResourceKind::cpu && runs_on(use.host);
+  });
+  return cores;
+}
+
+/// Runs one light load briefly, and then for as long as the dashboards last.
+double upkeep_of(const Dashboards& dashboards, const StudyScenario& study, const Scenario& base,
+                 const Summary& run) {
+  if (!base.cassandra) return 0;
+  const double light = base.load * share_completed(run) * use_in_long_run /
+                       std::max(run.bottleneck.utilization, resolution);
+  const double load = std::min(dashboards.loads[levels_of_load / 2], light);
+  const auto work_of_ring = [&](std::size_t is_long) {
+    Scenario scenario = study.load(dashboards.settings_at(load, base)).scenario;
+    scenario.events.clear();
+    scenario.fidelity = Fidelity::automatic;
+    const Seconds span = std::min(dashboards.times.back() - dashboards.times.front(), longest_run);
+    if (is_long == 1) scenario.duration = std::max(scenario.duration, span);
+    const auto enough = [](Seconds, const MessageCounts& counts, Effort effort) {
+      return static_cast<double>(counts.offered) * effort.exact_fraction > messages_of_long_run;
+    };
+    const Summary ran = simulate_in_this_process(scenario, {}, enough).summary;
+    double busy = 0;
+    for (const ResourceUse& cores : cores_of(ran, false)) busy += cores.utilization;
+    return busy / ran.throughput.value();
+  };
+  const auto work = run_trials(2, work_of_ring, {.jobs = 1, .label = "Measuring compaction"});
+  return std::fmax(work[1] / work[0] - 1, 0);
 }
 
 void add_panel(const PanelFile& file, Dashboards& dashboards) {
-  const bool of_cpu = file.shows.ends_with("_cpu");
-  // No cluster worth a twin stays under 2% all day, so bare numbers above 2 are percentages.
-  const double scale = of_cpu && file.highest() > 2 ? 0.01 : 1;
+  const bool of_cpu = file.shows_cpu();
   Panel mean{file.where.file, file.shows, of_cpu ? Unit::fraction : Unit::seconds};
   Panel busiest{mean.file, "busiest_" + mean.measure, mean.unit};
   for (const Seconds time : dashboards.times) {
     const std::vector<double> values = file.values_at(time);
-    mean.values.push_back(mean_of_values(values) * scale);
-    busiest.values.push_back(values.empty() ? no_value : std::ranges::max(values) * scale);
+    mean.values.push_back(mean_of_values(values));
+    busiest.values.push_back(values.empty() ? no_value : std::ranges::max(values));
   }
   if (std::ranges::none_of(mean.values, [](double value) { return value > 0; }))
     throw BadInput(file.where, "has no value at the times of the rates; export all panels alike");
@@ -188,6 +154,28 @@ void add_measurement(const Panel& panel, std::span<const std::size_t> moments, O
   if (values.empty()) return;
   const bool of_cpu = panel.unit == Unit::fraction;
   row.measured.push_back({panel.measure, of_cpu ? mean_of_values(values) : median(values)});
+}
+
+/// Each row is of the times that had about the same load.
+void add_rows(Dashboards& dashboards, const Scenario& base, std::vector<Observation>& rows) {
+  const std::size_t count = dashboards.times.size();
+  std::vector<std::size_t> by_rate(count);
+  std::iota(by_rate.begin(), by_rate.end(), 0);
+  std::ranges::stable_sort(by_rate, {}, [&](std::size_t it) { return dashboards.rates[it]; });
+  for (std::size_t level = 0; level < levels_of_load; ++level) {
+    const std::size_t from = count * level / levels_of_load;
+    const auto moments =
+        std::span(by_rate).subspan(from, count * (level + 1) / levels_of_load - from);
+    double load = 0;
+    for (const std::size_t moment : moments)
+      load += dashboards.rates[moment] / dashboards.rate_at_one;
+    dashboards.loads.push_back(load / static_cast<double>(moments.size()));
+    rows.push_back({.settings = dashboards.settings_at(dashboards.loads.back(), base),
+                                 .held_out = level == levels_of_load / 2,
+                                 .where = {.file = dashboards.panels.front().file}});
+    for (const Panel& panel : dashboards.panels)
+      add_measurement(panel, moments, rows.back());
+  }
 }
 
 }  // namespace
@@ -207,11 +195,27 @@ Settings Dashboards::settings_at(double load, const Scenario& scenario) const {
           fmt::format("duration={:.3f}s", measured.value() * 1.25)};
 }
 
-bool is_a_panel(const std::string& file) {
-  if (PanelName(file).shows().empty() || !unfit_by_name(file).empty()) return false;
-  const std::string kind = lower_case(std::filesystem::path(file).extension().string());
-  return kind == ".csv" || kind == ".tsv" ||
-         (kind == ".json" && is_json_of_series(read_text(file, limits::csv_file)));
+std::optional<double> Dashboards::shown_of(const Summary& run, const std::string& measure) const {
+  if (!measure.ends_with("_cpu")) return number_of(run, measure);
+  const bool of_storm = contains(measure, "storm");
+  std::vector<double> uses;
+  for (const ResourceUse& cores : cores_of(run, of_storm))
+    uses.push_back(cores.utilization * (of_storm ? 1 : 1 + upkeep) + cores.overhead);
+  if (uses.empty()) return std::nullopt;
+  // An overloaded run counts as above 100%, or a fit that starts there would find no way down.
+  return (measure.starts_with("busiest_") ? std::ranges::max(uses) : mean_of_values(uses)) /
+         std::clamp(share_completed(run) * (1 + least_error), resolution, 1.0);
+}
+
+double Dashboards::lasting_share(const Summary& full) const {
+  double need = 1;
+  for (const ResourceUse& cores : cores_of(full, false))
+    need = std::max(need, cores.utilization * (1 + upkeep));
+  return share_completed(full) / need;
+}
+
+double share_completed(const Summary& run) {
+  return run.throughput / run.offered;
 }
 
 Dashboards read_dashboards(const std::vector<std::string>& files, const StudyScenario& scenario,
@@ -219,60 +223,34 @@ Dashboards read_dashboards(const std::vector<std::string>& files, const StudySce
   std::vector<PanelFile> counters;
   std::vector<PanelFile> others;
   for (const std::string& file : files) {
-    PanelFile panel = read_panel(file);
-    const bool counts = is_one_of(panel.shows, {"writes", "reads", "requests", "messages"});
-    std::vector<PanelFile>& alike = counts ? counters : others;
+    PanelFile panel = parse_panel(read_text(file, limits::csv_file), file);
+    std::vector<PanelFile>& alike = panel.shows_a_rate() ? counters : others;
     if (std::ranges::count(alike, panel.shows, &PanelFile::shows) > 0)
       throw BadInput({.file = file},
                      "is a second panel of " + panel.shows + "; put its series in the first");
     alike.push_back(std::move(panel));
   }
-  if (counters.empty() ||
-      std::ranges::none_of(others, [](const PanelFile& it) { return it.shows.ends_with("_cpu"); }))
+  if (counters.empty() || std::ranges::none_of(others, &PanelFile::shows_cpu))
     throw BadInput({}, "the dashboards need a rate and CPU use, as in writes.csv and cpu.csv");
   Dashboards dashboards;
-  add_rates(counters, scenario, dashboards, observations.warnings);
-  const std::size_t count = dashboards.times.size();
-  if (count < levels_of_load)
-    throw BadInput(counters.front().where, "has too few times with load that all the rates share");
+  add_rates(counters, dashboards);
   for (const PanelFile& file : others) add_panel(file, dashboards);
+  for (const auto* panels : {&counters, &others}) {
+    for (const PanelFile& it : *panels) warn_of_zones(it, counters.front(), observations.warnings);
+  }
 
-  std::vector<std::size_t> by_rate(count);
-  std::iota(by_rate.begin(), by_rate.end(), 0);
-  std::ranges::stable_sort(by_rate, {}, [&](std::size_t it) { return dashboards.rates[it]; });
   const Scenario base = scenario.load().scenario;
-  for (std::size_t level = 0; level < levels_of_load; ++level) {
-    const std::size_t from = count * level / levels_of_load;
-    const auto moments =
-        std::span(by_rate).subspan(from, count * (level + 1) / levels_of_load - from);
-    double load = 0;
-    for (const std::size_t moment : moments)
-      load += dashboards.rates[moment] / dashboards.rate_at_one;
-    dashboards.loads.push_back(load / static_cast<double>(moments.size()));
-    observations.rows.push_back({.settings = dashboards.settings_at(dashboards.loads.back(), base),
-                                 .held_out = level == levels_of_load / 2,
-                                 .where = {.file = others.front().where.file}});
-    for (const Panel& panel : dashboards.panels)
-      add_measurement(panel, moments, observations.rows.back());
-  }
+  const auto is_closed = [](const SourceSpec& source) { return !source.load->rate; };
+  if (base.peak.varies || base.peak.rate <= Rate() || std::ranges::any_of(base.sources(), is_closed))
+    throw BadInput({.file = scenario.file()}, "needs a constant `rate` for each source, to be scaled");
+  dashboards.offered_at_one = base.peak.rate / base.load;
+  const Summary run =
+      simulate(scenario.load(dashboards.settings_at(base.load, base)).scenario).summary;
+  for (const PanelFile& panel : counters)
+    dashboards.rate_at_one += rate_at_one(panel, base, run, observations.warnings);
+  add_rows(dashboards, base, observations.rows);
+  dashboards.upkeep = upkeep_of(dashboards, scenario, base, run);
   return dashboards;
-}
-
-std::optional<double> measured_in(const Summary& run, const std::string& measure) {
-  if (!measure.ends_with("_cpu")) return number_of(run, measure);
-  const auto runs_on = [&](const std::string& host) {
-    if (contains(measure, "storm") || !run.cassandra)
-      return run.storm &&
-             std::ranges::count(run.storm->workers, host, &storm::WorkerResults::host) > 0;
-    return std::ranges::count(run.cassandra->nodes, host, &cassandra::NodeResults::host) > 0;
-  };
-  std::vector<double> uses;
-  for (const ResourceUse& use : run.resources) {
-    if (use.kind == ResourceKind::cpu && runs_on(use.host))
-      uses.push_back(use.utilization + use.overhead);
-  }
-  if (uses.empty()) return std::nullopt;
-  return measure.starts_with("busiest_") ? std::ranges::max(uses) : mean_of_values(uses);
 }
 
 }  // namespace spillway::fit

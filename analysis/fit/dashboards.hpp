@@ -3,8 +3,7 @@
 #include "spillway/analysis/fit/observations.hpp"
 #include "spillway/sim/run/summary.hpp"
 
-// A cluster's own dashboards, as rows to fit to. Each file is the export of one panel, and its name
-// says what the panel shows.
+// A cluster's own dashboards, as rows to fit to.
 
 namespace spillway::fit {
 
@@ -23,13 +22,17 @@ struct Dashboards {
   double rate_at_one = 0;
   Rate offered_at_one;
   std::vector<double> loads;  ///< Of the rows, rising.
+  /// What compactions, flushes and collections add to the work of the ring's hosts, as a share of
+  /// it. Dashboards show them, and a row's run is too short to meet them.
+  double upkeep = 0;
 
   /// Those of a run at this load that is just long enough to measure.
   [[nodiscard]] Settings settings_at(double load, const Scenario& scenario) const;
+  /// A measure of such a run, or the CPU use of a system's hosts as a dashboard would show it.
+  [[nodiscard]] std::optional<double> shown_of(const Summary& run, const std::string& measure) const;
+  /// The share of an overloaded run's load that could be completed with the upkeep too.
+  [[nodiscard]] double lasting_share(const Summary& full) const;
 };
-
-/// Whether its name says what it shows, and it is a table or a dashboard's JSON.
-[[nodiscard]] bool is_a_panel(const std::string& file);
 
 /// Adds a few rows, each the mean of the times that had about the same load. Throws BadInput.
 [[nodiscard]] Dashboards read_dashboards(const std::vector<std::string>& files,
@@ -38,7 +41,6 @@ struct Dashboards {
 /// How far the logarithm of such a row's figure may be from the model's, with the right costs.
 [[nodiscard]] double deviation_of(const Measurement& shown);
 
-/// A measure of the summary, or the CPU use of a system's hosts as a dashboard would show it.
-[[nodiscard]] std::optional<double> measured_in(const Summary& run, const std::string& measure);
+[[nodiscard]] double share_completed(const Summary& run);
 
 }  // namespace spillway::fit

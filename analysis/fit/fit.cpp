@@ -67,13 +67,17 @@ class Simulator {
     return outcomes_.at(settings_of(row, point));
   }
 
+  [[nodiscard]] std::optional<double> measured_in(const Summary& run, const Measurement& it) const {
+    return fit_.dashboards ? fit_.dashboards->shown_of(run, it.name) : number_of(run, it.name);
+  }
+
   /// The mean over the seeds of each thing that the row measures, or NaN.
   [[nodiscard]] std::vector<double> predict(const Observation& row, const Factors& point) const {
     std::vector<double> means;
     for (const Measurement& measurement : row.measured) {
       double sum = 0;
       for (const Finished<Summary>& run : outcomes(row, point)) {
-        sum += run.ok() ? measured_in(run.result, measurement.name).value_or(no_value) : no_value;
+        sum += run.ok() ? measured_in(run.result, measurement).value_or(no_value) : no_value;
       }
       means.push_back(sum / request_.seeds);
     }
@@ -166,7 +170,7 @@ void check_start(Simulator& simulator, const Fit& fit) {
     for (const Finished<Summary>& run : simulator.outcomes(row, start)) {
       if (!run.ok()) throw RunFailed(Problem{row.where, "the run failed: " + run.cause}.text());
       for (const Measurement& measurement : row.measured) {
-        if (measured_in(run.result, measurement.name)) continue;
+        if (simulator.measured_in(run.result, measurement)) continue;
         throw BadInput(row.where, "the run of this row gives no " + in_quotes(measurement.name));
       }
     }
@@ -232,8 +236,8 @@ Fit fit_costs(const Request& request) {
     if (parameter.unknown < limits.lowest.size()) continue;
     limits.lowest.push_back(std::log(parameter.lowest / parameter.start));
     limits.highest.push_back(std::log(parameter.highest / parameter.start));
-    if (fit.dashboards) limits.deviations.push_back(parameter.deviation);
   }
+  if (fit.dashboards) limits.covariance = covariance_before(fit.parameters);
   const auto model = [&](const std::vector<Factors>& points) {
     simulator.prepare(points, /*with_held_out=*/false);
     std::vector<Residuals> residuals;

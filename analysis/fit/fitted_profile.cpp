@@ -8,6 +8,7 @@
 
 #include "spillway/analysis/fit/result.hpp"
 #include "spillway/analysis/import/draft.hpp"
+#include "spillway/analysis/import/printed.hpp"
 #include "spillway/io/files/output_folder.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/io/text/values.hpp"
@@ -126,7 +127,7 @@ Settings settings_beside_profile(const Fit& fit) {
     const std::size_t unknown = parameter.unknown;
     const double factor = fit.solution.factors[unknown];
     settings.push_back(parameter.key + "=" + parameter.value_at(factor));
-    if (parameter.deviation == 0) continue;
+    if (parameter.deviation == 0 || !contains(parameter.key, ".cost")) continue;
     const double reach = deviations_of_90 * std::sqrt(fit.solution.covariance[unknown][unknown]);
     settings.push_back(
         fmt::format("uncertain={{{}: {}..{}}}",

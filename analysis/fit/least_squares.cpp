@@ -39,6 +39,19 @@ Factors as_factors(const VectorXd& vector) {
   return {vector.begin(), vector.end()};
 }
 
+MatrixXd inverse_of(const MatrixXd& symmetric) {
+  return symmetric.ldlt().solve(MatrixXd::Identity(symmetric.rows(), symmetric.cols()));
+}
+
+/// The prior, as the matrix of its term in the sum of squares.
+MatrixXd pull_of(const Limits& limits) {
+  const Index count = std::ssize(limits.lowest);
+  MatrixXd covariance = MatrixXd::Identity(count, count) * std::pow(std::log(default_reach), 2);
+  for (Index i = 0; i < std::ssize(limits.covariance); ++i)
+    covariance.col(i) = as_vector(limits.covariance[i]);
+  return least_error * least_error * inverse_of(covariance);
+}
+
 class Solver {
  public:
   Solver(const Model& model, const Limits& limits)
@@ -46,9 +59,7 @@ class Solver {
         lowest_(as_vector(limits.lowest)),
         highest_(as_vector(limits.highest)),
         point_(VectorXd::Zero(lowest_.size())),
-        pulls_(VectorXd::Constant(lowest_.size(), pull_to_start)) {
-    if (!limits.deviations.empty())
-      pulls_ = least_error * as_vector(limits.deviations).cwiseInverse();
+        pull_(pull_of(limits)) {
     const Residuals start = model_({as_factors(point_)}).front();
     if (!start) throw std::runtime_error("the model does not run with its starting values");
     residuals_ = as_vector(*start);
@@ -83,7 +94,7 @@ class Solver {
 
  private:
   [[nodiscard]] double objective(const VectorXd& point, const VectorXd& residuals) const {
-    return residuals.squaredNorm() + pulls_.cwiseProduct(point).squaredNorm();
+    return residuals.squaredNorm() + point.dot(pull_ * point);
   }
 
   /// False if they were measured near here already.
@@ -137,18 +148,20 @@ class Solver {
   }
 
   [[nodiscard]] VectorXd best_step() const {
-    MatrixXd slopes = slopes_;
-    VectorXd gradient = slopes.transpose() * residuals_ + pulls_.cwiseAbs2().cwiseProduct(point_);
+    MatrixXd undamped = slopes_.transpose() * slopes_ + pull_;
+    VectorXd gradient = slopes_.transpose() * residuals_ + pull_ * point_;
     for (Index i = 0; i < point_.size(); ++i) {
       const bool blocked = gradient[i] > 0 ? point_[i] <= lowest_[i] + resolution
                                            : point_[i] >= highest_[i] - resolution;
       if (!blocked) continue;
-      slopes.col(i).setZero();
+      undamped.col(i).setZero();
+      undamped.row(i).setZero();
+      undamped(i, i) = 1;
       gradient[i] = 0;
     }
     for (double damping = 0;; damping = 2 * damping + pull_to_start * pull_to_start) {
-      MatrixXd curvature = slopes.transpose() * slopes;
-      curvature.diagonal().array() += pulls_.array().square() + damping;
+      MatrixXd curvature = undamped;
+      curvature.diagonal().array() += damping;
       const VectorXd step = curvature.ldlt().solve(-gradient);
       if (step.lpNorm<Eigen::Infinity>() > radius_) continue;
       return (point_ + step).cwiseMax(lowest_).cwiseMin(highest_) - point_;
@@ -163,11 +176,9 @@ class Solver {
     const auto freedom = static_cast<double>(std::max<Index>(1, residuals_.size() - real.count()));
     const double error = std::max(least_error, residuals_.norm() / std::sqrt(freedom));
     const VectorXd told = real.select(directions.eigenvalues().array() / (error * error), 0);
-    MatrixXd precision =
+    const MatrixXd precision =
         directions.eigenvectors() * told.asDiagonal() * directions.eigenvectors().transpose();
-    precision.diagonal() += (pulls_ / least_error).cwiseAbs2();
-    const MatrixXd covariance =
-        precision.ldlt().solve(MatrixXd::Identity(point_.size(), point_.size()));
+    const MatrixXd covariance = inverse_of(precision + pull_ / (least_error * least_error));
     const VectorXd deviations = covariance.diagonal().cwiseSqrt();
 
     for (Index i = 0; i < point_.size(); ++i) {
@@ -187,7 +198,7 @@ class Solver {
   VectorXd lowest_;
   VectorXd highest_;
   VectorXd point_;
-  VectorXd pulls_;  ///< The weight of each factor's prior.
+  MatrixXd pull_;
   VectorXd residuals_;
   MatrixXd slopes_;  ///< The Jacobian, as Broyden's updates have left it.
   MatrixXd measured_slopes_;

@@ -19,8 +19,8 @@ struct Limits {
   Factors lowest;
   Factors highest;
   int steps = default_steps;
-  /// Of each factor before the fit, if more is known than its limits.
-  std::vector<double> deviations;
+  /// Of the factors before the fit, if more is known than their limits.
+  std::vector<Factors> covariance;
 };
 
 /// How well the data pin one parameter down.
@@ -38,7 +38,7 @@ struct Solution {
   Factors factors;
   std::vector<Certainty> certainties;
   bool converged = false;
-  std::vector<std::vector<double>> covariance;  ///< Of the factors.
+  std::vector<Factors> covariance;  ///< Of the factors.
 };
 
 /// Minimises the sum of squares of a slow and slightly noisy model, from all factors at 0, where

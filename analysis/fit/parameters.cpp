@@ -72,12 +72,20 @@ bool is_a_time(const std::string& value) {
   return above_the_line.ends_with('s') && parse_any_quantity(value) > 0;
 }
 
-/// Storm's CPU costs belong to the machine that they were measured on, so all are open. Rows seldom
-/// tell apart those of one kind: handling a tuple, waking a thread, and crossing between workers.
-const std::vector<std::vector<std::string>> kinds_of_storm_cost{
-    {"tuple_cpu"},
-    {"wakeup_cpu", "poll_cpu"},
-    {"serialize_cpu", "serialize_cpu_per_byte", "network_cpu", "network_cpu_per_byte"}};
+/// Rows seldom tell apart the costs of one kind, so a fit scales each kind together.
+const std::vector<std::pair<std::string, std::vector<std::string>>> kinds_of_cost{
+    {"storm", {"tuple_cpu"}},
+    {"storm", {"wakeup_cpu", "poll_cpu"}},
+    {"storm", {"serialize_cpu", "serialize_cpu_per_byte", "network_cpu", "network_cpu_per_byte"}},
+    {"cassandra",
+     {"network_thread_cpu", "coordinator_cpu", "internode_cpu", "mutation_cpu", "partition_cpu",
+      "mutation_cpu_per_row", "handover_cpu", "wait_cpu"}},
+    {"cassandra",
+     {"network_thread_cpu_per_byte", "coordinator_cpu_per_byte", "internode_cpu_per_byte",
+      "mutation_cpu_per_byte", "partition_cpu_per_byte"}},
+    {"cassandra", {"read_cpu", "read_cpu_per_sstable", "read_cpu_per_row", "read_cpu_per_byte"}},
+    {"cassandra", {"client_cpu", "client_cpu_per_byte", "client_handover_cpu", "client_wait_cpu"}},
+    {"cassandra", {"client_delay", "wake_delay"}}};
 
 /// Adds those of `keys` that are times above zero, to be scaled by one factor.
 void add_together(const std::vector<std::string>& keys, const Node& resolved,
@@ -94,14 +102,9 @@ void add_together(const std::vector<std::string>& keys, const Node& resolved,
 
 std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
   std::vector<Parameter> parameters;
-  for (std::vector<std::string> keys : kinds_of_storm_cost) {
-    for (std::string& key : keys) key.insert(0, "storm.costs.");
+  for (auto [system, keys] : kinds_of_cost) {
+    for (std::string& key : keys) key.insert(0, system + ".costs.");
     add_together(keys, loaded.resolved, parameters);
-  }
-  for (const CostOrigin& cost : loaded.scenario.cost_origins) {
-    const bool known = cost.origin == "measured" || cost.origin == "documented";
-    if (known || Parameter{cost.key}.system() != "cassandra") continue;
-    add_together({cost.key}, loaded.resolved, parameters);
   }
   const Node* bolts = find_key(loaded.resolved, "storm.bolts");
   if (parameters.empty() && bolts != nullptr) {
@@ -110,10 +113,13 @@ std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
   }
   if (parameters.empty()) {
     throw BadInput({},
-                   "the scenario has no assumed cost to fit; name one with --adjust KEY=LOW..HIGH");
+                   "the scenario has no cost to fit; name one with --adjust KEY=LOW..HIGH");
   }
   return parameters;
 }
+
+/// Assumed: the share of the doubt in a cost that is the machine's, and so common to all costs.
+constexpr double share_of_the_machine = 0.5;
 
 enum class CostRole { work, idling, delay, none };
 
@@ -133,6 +139,7 @@ double deviation_between(double low, double high) {
 }  // namespace
 
 std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded) {
+  const double untested = std::log(factor_of_untested_costs) / deviations_of_90;
   std::vector<Parameter> parameters;
   const auto next_unknown = [&] { return parameters.empty() ? 0 : parameters.back().unknown + 1; };
   for (const auto& [system, error] : loaded.scenario.model_errors) {
@@ -145,7 +152,7 @@ std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded) {
         // The model's error is of full clusters, and so says nothing of the other two.
         added.deviation = role == CostRole::work
                               ? deviation_between(error.capacity_low, error.capacity_high)
-                              : std::log(factor_of_untested_costs) / deviations_of_90;
+                              : untested;
       }
     }
   }
@@ -156,7 +163,25 @@ std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded) {
                           input.high, unknown, deviation_between(input.low, input.high)});
   }
   if (parameters.empty()) throw BadInput({}, "the scenario has no cost to fit");
+  // Without this, a slow network would be taken for work.
+  const std::size_t known = parameters.size();
+  add_together({"platform.latency"}, loaded.resolved, parameters);
+  if (parameters.size() > known) parameters.back().deviation = untested;
   return parameters;
+}
+
+std::vector<std::vector<double>> covariance_before(const std::vector<Parameter>& parameters) {
+  const std::size_t count = parameters.back().unknown + 1;
+  std::vector covariance(count, std::vector<double>(count));
+  for (const Parameter& one : parameters) {
+    for (const Parameter& other : parameters) {
+      const bool of_systems = !one.system().empty() && !other.system().empty();
+      const double shared = of_systems ? share_of_the_machine : 0;
+      covariance[one.unknown][other.unknown] =
+          one.deviation * other.deviation * (one.unknown == other.unknown ? 1 : shared);
+    }
+  }
+  return covariance;
 }
 
 std::vector<std::string> settings_at(const std::vector<Parameter>& parameters,

@@ -26,8 +26,8 @@ struct Parameter {
 };
 
 /// From KEY, KEY=LOW..HIGH or KEY+KEY, where a cost may go by its last name. With none named, it is
-/// Storm's CPU costs, and each of Cassandra's times that is neither measured nor documented. If all
-/// of those are zero, it is the bolts' own costs. Throws BadInput.
+/// each system's costs of a message, in a few groups. If all of those are zero, it is the bolts' own
+/// costs. Throws BadInput.
 [[nodiscard]] std::vector<Parameter> choose_parameters(const std::vector<std::string>& named,
                                                        const LoadedScenario& scenario);
 
@@ -35,6 +35,9 @@ struct Parameter {
 /// range that it has now. A system has one unknown for its work, one for waking and spinning, and
 /// one for its delays. The components' costs that are `uncertain` share one more.
 [[nodiscard]] std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded);
+
+/// Of their unknowns.
+[[nodiscard]] std::vector<std::vector<double>> covariance_before(const std::vector<Parameter>& parameters);
 
 /// Those that give the parameters their values at these factors.
 [[nodiscard]] std::vector<std::string> settings_at(const std::vector<Parameter>& parameters,

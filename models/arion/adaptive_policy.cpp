@@ -20,10 +20,6 @@ constexpr double give_back_below = 0.85;
 /// Streams may wait for this share of the deadline. The rest is for their way to the store.
 constexpr double share_for_waiting = 0.75;
 
-/// A queue shorter than this time and these messages together may be chance.
-constexpr Seconds usual_wait = milliseconds(250);
-constexpr double fewest_in_a_queue = 10;
-
 constexpr int most_substreams = 16;
 /// One bad second is a pause or a crash, and says nothing about capacity.
 constexpr int bad_checks_to_believe = 2;
@@ -90,10 +86,13 @@ class AdaptivePolicy final : public OverloadController {
     for (std::size_t i = 0; i < streams.size(); ++i) {
       const StreamReport& stream = streams[i];
       Rate& rate = layout_.demands[i].rate;
-      rate = std::min(rate, yields_.lasting_rate(i));
-      peaks_[i] = std::max(peaks_[i], rate);
       const double lag =
           static_cast<double>(stream.last_due) - static_cast<double>(stream.last_stored);
+      if (const std::optional<Rate> lasting = yields_.lasting_rate(i)) {
+        // A stream that is behind holds back its sources, so its own count is too low.
+        rate = lag > usual_lag(stream) ? *lasting : std::min(rate, *lasting);
+      }
+      peaks_[i] = std::max(peaks_[i], rate);
       if (stream.rate > Rate()) wait_ = std::max(wait_, sources_.wait(period_) + lag / stream.rate);
     }
   }
@@ -122,10 +121,6 @@ class AdaptivePolicy final : public OverloadController {
     if (progress.empty()) std::ranges::fill(bad_checks_, 0);
     bool learnt = false;
     for (std::size_t i = 0; i < progress.size(); ++i) {
-      // A bolt's window is too wide ever to fill, so what counts is the queue for its client.
-      const double explained = static_cast<double>(streams[i].in_flight) + fewest_in_a_queue +
-                               streams[i].rate * usual_wait;
-      progress[i].window = std::min(progress[i].window, explained);
       const bool bad = progress[i].has_holes() || progress[i].last_id_is_behind();
       bad_checks_[i] = bad ? bad_checks_[i] + 1 : 0;
       if (bad_checks_[i] < bad_checks_to_believe) continue;

@@ -7,6 +7,9 @@ namespace {
 
 /// Queues come and go, so a difference below this share of the messages due means nothing.
 constexpr double jitter = 0.01;
+/// A queue shorter than this time and these messages together may be chance.
+constexpr Seconds usual_wait = milliseconds(250);
+constexpr double fewest_in_a_queue = 10;
 
 bool is_catching_up(const Progress& progress) {
   return progress.advance > progress.due * (1 + jitter);
@@ -17,6 +20,13 @@ double difference(std::uint64_t later, std::uint64_t earlier) {
 }
 
 }  // namespace
+
+double usual_lag(const StreamReport& stream) {
+  // A bolt's window is too wide ever to fill, so what counts is the queue for its client.
+  return std::min(
+      static_cast<double>(stream.window),
+      static_cast<double>(stream.in_flight) + fewest_in_a_queue + stream.rate * usual_wait);
+}
 
 bool Progress::last_id_is_behind() const {
   return due > 0 && lag > window + jitter * due && !is_catching_up(*this);
@@ -43,7 +53,7 @@ std::vector<Progress> DropMonitor::check(std::span<const StreamReport> streams) 
                    .advance = difference(now.last_stored, previous_[i].last_stored),
                    .holes = difference(now.holes, previous_[i].holes),
                    .lag = difference(now.last_due, now.last_stored),
-                   .window = static_cast<double>(now.window)});
+                   .window = usual_lag(now)});
   }
   previous_.assign(streams.begin(), streams.end());
   return all;

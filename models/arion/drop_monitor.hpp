@@ -24,6 +24,9 @@ struct Progress {
   [[nodiscard]] double share_stored() const;
 };
 
+/// The most messages by which a stream trails while it keeps up.
+[[nodiscard]] double usual_lag(const StreamReport& stream);
+
 /// The drop rate monitoring module.
 class DropMonitor {
  public:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -27,11 +28,12 @@ class Yields {
     }
   }
 
-  /// What the stream writes once no backlog is left. Infinite if the sources do not tell.
-  [[nodiscard]] Rate lasting_rate(std::size_t stream) const {
+  /// What the stream writes once no backlog is left. None if the sources do not tell.
+  [[nodiscard]] std::optional<Rate> lasting_rate(std::size_t stream) const {
     const bool known = stream < streams_.size() && streams_[stream].counted &&
                        streams_[stream].rows > 0 && taken_ > 0 && meter_.rate() > Rate();
-    return known ? meter_.rate() * (streams_[stream].rows / taken_) : Rate::infinite();
+    if (!known) return {};
+    return meter_.rate() * (streams_[stream].rows / taken_);
   }
 
  private:

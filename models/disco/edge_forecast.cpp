@@ -56,7 +56,9 @@ void EdgeForecast::add(const Period& period) {
   const Bandwidth flow = period.tuples * size_;
   // A pause or a slow receiver lengthens transit too, but leaves the cards idle.
   const double ratio = has_traffic() ? sum_.counts.sent / sum_.counts.raw : 0;
-  const Bandwidth speed = std::max(speed_, flow * ratio / std::max(period.card_use, 1e-9));
+  const Bandwidth by_card = flow * ratio / std::max(period.card_use, 1e-9);
+  const Bandwidth speed = std::max(speed_, by_card);
+  least_speed_ = !period.keeps_up && period.card_use < full_utilization ? by_card : Bandwidth();
   // What waits at the spouts would come this way only if it is this edge that holds it back.
   const bool to_blame = has_traffic() && is_full(speed);
   const Bandwidth demand = flow * (to_blame ? period.held_back : std::min(period.held_back, 1.0));
@@ -86,12 +88,13 @@ EdgeForecast::Outlook EdgeForecast::under(const std::string& codec) const {
   compression::Counts then = codec == codec_ ? now : model_.under(codec, now);
   then.execute = now.execute;
   const Bandwidth flow = now.raw / sum_.duration;
-  const bool unread = is_full(speed_) || demand_ == Bandwidth();
+  const Bandwidth speed = std::max(speed_, least_speed_);
+  const bool unread = is_full(speed) || demand_ == Bandwidth();
   const Bandwidth demand = std::max({demand_, worst_demand_, unread ? flow : Bandwidth()});
-  return {.link = std::max(demand / speed_, worst_link_use_) * (then.sent / now.raw),
+  return {.link = std::max(demand / speed, worst_link_use_) * (then.sent / now.raw),
           .ends = model_.load(then, sum_.duration) * (demand / flow),
           .coding = (then.compress + then.decompress) / now.batches,
-          .sending = then.sent / now.batches / speed_};
+          .sending = then.sent / now.batches / speed};
 }
 
 bool EdgeForecast::is_full(Bandwidth speed) const {

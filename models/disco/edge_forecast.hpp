@@ -71,6 +71,7 @@ class EdgeForecast {
   compression::Counts unlearnt_;
   Bytes size_;  ///< Of a tuple, before the codec.
   Bandwidth speed_ = Bandwidth::infinite();
+  Bandwidth least_speed_;  ///< Known while something other than a card holds the spouts back.
   Seconds latency_;  ///< The part of a batch's transit that no codec shortens.
   Seconds quickest_transit_ = Seconds::infinite();
 

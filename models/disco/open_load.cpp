@@ -126,7 +126,10 @@ class OpenLoadPolicy final : public Controller {
 
   [[nodiscard]] const std::string& best_for(const EdgeForecast& edge) const {
     const double allowed_load = limit_of(edge);
-    if (!edge.is_settled() && edge.under(edge.codec()).load() <= allowed_load) return edge.codec();
+    // A codec of which too little is known would seem the best again as soon as it was dropped.
+    const bool stays =
+        !edge.model().knows(edge.codec()) || edge.under(edge.codec()).load() <= allowed_load;
+    if (!edge.is_settled() && stays) return edge.codec();
 
     const auto carried = [&](const std::string& codec) {
       return Rate(std::min(1.0, allowed_load / edge.under(codec).load()));

@@ -45,10 +45,11 @@ class Valve {
     out_of_reach_ = false;
     failures_ = 0;
     if (!limit_) return;
-    if (quiet_periods_ >= patience && source.shed == 0 && source.in_flight < *limit_ / 2.0) {
+    const bool slack = source.in_flight < *limit_ / 2.0;
+    if (quiet_periods_ >= patience && source.shed == 0 && slack) {
       limit_.reset();
       note("lift", fmt::format("{} no longer needs a limit", source.name), source, orders);
-    } else if (source.shed > 0 && source.served_p99 < loosen_below * target_) {
+    } else if (source.shed > 0 && !slack && source.served_p99 < loosen_below * target_) {
       *limit_ += *limit_ / 4 + 1;
     }
   }

@@ -43,12 +43,16 @@ class Coordination : public Deadlines::Waiter {
   }
   /// Runs on the request's thread, once enough replicas are believed alive.
   virtual void begin() = 0;
-  /// The thread's own work on a request. If it needs an answer from another node it parks and is
-  /// woken, which no other request shares. Paying for that now saves an event.
+  /// The thread's own work on a request, before it asks the replicas.
   template <class Done>
-  void coordinate(Seconds work, bool parks, Done done) {
+  void coordinate(Seconds work, Done done) {
     coordinator().process.hand_over();
-    coordinator().process.compute(parks ? work + context_.spec.costs.wait_cpu : work, then(done));
+    coordinator().process.compute(work, then(done));
+  }
+  /// A thread that needs another node's answer `parks` and is woken, which no other request shares.
+  /// That takes a core, but goes on while the replicas work.
+  void wait_for_replicas(bool parks) {
+    coordinator().process.compute(parks ? context_.spec.costs.wait_cpu : Seconds(), [] {});
   }
   /// Replies and frees the thread, unless that has been done.
   void reply(Outcome outcome);

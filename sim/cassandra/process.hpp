@@ -34,9 +34,9 @@ class Process {
   }
   void allocate_for_read(Bytes row);
 
-  /// A request or an answer passes to another thread. The cost of that is added to
-  /// the next work. The more jobs wait for each core, the more of them share a switch of threads
-  /// and a write to a socket. The square root is what live nodes showed: see docs/jvm.md.
+  /// A request or an answer passes to another thread, which adds to the next work. The more jobs
+  /// wait for each core, the more of them share a switch of threads and a write to a socket. The
+  /// square root is what live nodes showed: see docs/jvm.md.
   void hand_over() {
     if (costs_.handover_cpu <= Seconds()) return;
     const double sharing = std::sqrt(1 + computing_ / cores_);
@@ -46,7 +46,7 @@ class Process {
   /// Work that costs nothing is done at once, inside the call.
   template <class Done>
   void compute(Seconds work, Done done) {
-    if (work <= Seconds()) return done();
+    if (work + handover_ <= Seconds()) return done();
     const double spread = draw_spread(work + handover_);
     const Seconds handover = std::exchange(handover_, {}) * spread;
     if (computing_++ == 0 && spins_) spinner_.stop();

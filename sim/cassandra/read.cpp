@@ -36,11 +36,8 @@ class Read final : public Coordination {
 
   void begin() override {
     choose_replicas();
-    const bool parks = std::ranges::any_of(asked_, [this](const Asked& asked) {
-      return asked.needed && asked.replica != coordinator_;
-    });
     // Its work on the rows is part of the costs of a read.
-    coordinate(context_.spec.costs.coordinator.each, parks, [this] { dispatch(); });
+    coordinate(context_.spec.costs.coordinator.each, [this] { dispatch(); });
   }
 
   void choose_replicas() {
@@ -97,6 +94,9 @@ class Read final : public Coordination {
     trace("coordinator's work", coordinator_, sent_at_);
     cluster_.read_deadlines().add(*this);
     for (Asked& asked : asked_) ask(asked);
+    wait_for_replicas(std::ranges::any_of(asked_, [this](const Asked& asked) {
+      return asked.needed && asked.replica != coordinator_;
+    }));
     if (!spare_ || replied()) return;
     speculation_.set_after(cluster_.slow_read(), [this] {
       if (replied() || coordinator_died() || repairing()) return;

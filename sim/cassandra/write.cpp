@@ -32,7 +32,7 @@ class Write final : public Coordination {
     }
     plan_copies();
     coordinate(context_.spec.costs.coordinator.of(row_->size()) + cost_to_send(coordinator_),
-               !own_copy_is_enough(), [this] { dispatch(); });
+               [this] { dispatch(); });
   }
 
   [[nodiscard]] bool own_copy_is_enough() const {
@@ -77,11 +77,12 @@ class Write final : public Coordination {
     trace("coordinator's work", coordinator_, sent_at_);
     cluster_.write_deadlines().add(*this);
     if (copies_.size() < targets()) hint_the_dead();
-    // Hearing the answers is paid for with the node's next work, which saves an event for each.
+    send_from(coordinator_);
+    // Hearing the answers is paid for with the wait, which saves an event for each.
     for (const Copy& copy : copies_) {
       if (copy.replica != coordinator_) coordinator().process.hand_over();
     }
-    send_from(coordinator_);
+    wait_for_replicas(!own_copy_is_enough());
   }
 
   void hint_the_dead() {

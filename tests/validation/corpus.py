@@ -27,6 +27,8 @@ NO_SOURCE = "none"
 """What the fit of the shipped costs left out."""
 MESSAGES = 150_000
 """About so many are simulated for a row."""
+ROUNDS = 100
+"""And at least so many for each thread, since a queue takes long to gather at the fullest node."""
 
 Costs = dict[str, str]
 Measures = dict[str, float]
@@ -49,6 +51,14 @@ class Case:
         closed = all(rate in ("", "max") for rate in rates)
         return {m: float(self.row[m]) for m in MEASURES[0 if closed else 1 :] if self.row.get(m)}
 
+    def as_observed(self) -> dict[str, float]:
+        """Under the headings that `spillway fit` reads."""
+        names = {"throughput_per_s": self.row.get("counted") or "throughput_per_s"}
+        return {
+            f"summary.{names[measure]}" if measure in names else measure: value
+            for measure, value in self.measured.items()
+        }
+
     def run(self, costs: Costs) -> Any:
         settings = {f"{self.system}.costs.{key}": value for key, value in costs.items()}
         if self.source == LAB:
@@ -60,7 +70,8 @@ class Case:
 
     def scenario(self) -> dict[str, object]:
         """Only the length of a run is taken from what was measured."""
-        seconds = min(MESSAGES / float(self.row["throughput_per_s"] or self.row["rate"]), 20)
+        messages = max(MESSAGES, ROUNDS * int(self.row.get("threads", 0)))
+        seconds = min(messages / float(self.row["throughput_per_s"] or self.row["rate"]), 20)
         length = {"warmup": f"{seconds / 4:.3f}s", "duration": f"{seconds:.3f}s"}
         return dict(length | SYSTEMS[self.system].scenario_for(self.row))
 

@@ -20,6 +20,7 @@ COSTS = [
     {"internode_cpu": "8us"},
     {"handover_cpu": "50us"},
     {"wait_cpu": "80us"},
+    {"wake_delay": "50us"},
     {
         "coordinator_cpu_per_byte": "1.5ns/B",
         "internode_cpu_per_byte": "1.5ns/B",

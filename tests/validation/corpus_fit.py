@@ -22,6 +22,7 @@ from corpus import (
     from_lab,
     predict_all,
     published,
+    read_fits,
     write_fits,
 )
 from scipy.optimize import least_squares
@@ -33,6 +34,8 @@ ERROR = {"throughput_per_s": 0.2, "p50_ms": 0.4, "p99_ms": 0.9}
 """The logarithms of the factors by which `spillway fit` lets each miss."""
 ROWS_THAT_A_SOURCE_IS_WORTH = 6
 """Its rows share their assumptions, so many of them are no surer than a few."""
+ROWS_THAT_THE_LAB_IS_WORTH = 24
+"""Nothing is assumed of it, so its errors are half as large."""
 DOUBT_OF_A_START = 1.0
 DOUBT_BETWEEN_GENERATIONS = 0.5
 """Assumed: logarithms of factors. They decide only what the rows leave open."""
@@ -77,18 +80,29 @@ class Problem:
             for key, value in group.items()
         }
 
+    def logs_of(self, profiles: dict[str, Costs]) -> Logs:
+        firsts = [next(iter(group.items())) for group in self.groups]
+        return numpy.log(
+            [
+                [number(profiles[name].get(key, value)) / number(value) for key, value in firsts]
+                for name in self.profiles
+            ]
+        )
+
     def lines(self, logs: Logs) -> list[Line]:
         rows = Counter(case.source for case in self.cases)
         lines = []
         for case in self.cases:
             profile = self.profiles.index(case.profile)
+            is_lab = case.source == LAB
+            worth = ROWS_THAT_THE_LAB_IS_WORTH if is_lab else ROWS_THAT_A_SOURCE_IS_WORTH
             base, *raised = self._runs(case, logs[profile])
             for measure, value in case.measured.items():
                 time = as_time(measure, base[measure])
                 slopes = [
                     (as_time(measure, one[measure]) / time - 1) / (STEP - 1) for one in raised
                 ]
-                weight = math.sqrt(ROWS_THAT_A_SOURCE_IS_WORTH / rows[case.source]) / ERROR[measure]
+                weight = math.sqrt(worth / rows[case.source]) / ERROR[measure]
                 miss = math.log(time / as_time(measure, value))
                 shares = numpy.clip(slopes, 0, 1)
                 lines.append(Line(case.source, profile, weight, logs[profile], miss, shares))
@@ -132,13 +146,13 @@ def ship(system: str, profile: str, costs: Costs) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/fit-corpus", description=__doc__)
     parser.add_argument("system", choices=list(SYSTEMS))
-    parser.add_argument("--each", type=int, default=10, help="rows from each source (default 10)")
-    parser.add_argument("--rounds", type=int, default=2, help="of new slopes (default 2)")
+    parser.add_argument("--each", type=int, default=12, help="rows from each source (default 12)")
+    parser.add_argument("--rounds", type=int, default=1, help="of slopes, from the last fit on")
     parser.add_argument("--ship", action="store_true", help="write the default profiles too")
     options = parser.parse_args()
 
     problem = Problem(options.system, options.each)
-    logs = problem.start
+    logs = problem.logs_of(read_fits(options.system)[NO_SOURCE])
     for _ in range(options.rounds):
         lines = problem.lines(logs)
         logs = problem.solve(lines)

@@ -8,9 +8,11 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from corpus import MEASURES, SYSTEMS, Case, Measures, predict_all, published, read_fits
+from corpus_refit import fitted_to
 from scores import figure, print_table
 
 THROUGHPUT = MEASURES[0]
+ROWS_OF_A_LOAD_TEST = 3
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,17 @@ def predictions_for(system: str, each: int | None, shipped: bool) -> list[Predic
     fits = None if shipped else read_fits(system)
     runs = [(case, fits[case.source][case.profile] if fits else {}) for case in cases]
     return list(map(Prediction, cases, predict_all(runs)))
+
+
+def predictions_after_a_fit(system: str, each: int | None) -> list[Prediction]:
+    """Each source's first closed loops, in the sample's order, are fitted. The rest are scored."""
+    runs = []
+    for source, of_source in groupby(published(system, each), lambda case: case.source):
+        cases = list(of_source)
+        tested = [case for case in cases if THROUGHPUT in case.measured][:ROWS_OF_A_LOAD_TEST]
+        costs = fitted_to(tested, read_fits(system)[source][tested[0].profile])
+        runs += [(case, costs) for case in cases if case not in tested]
+    return list(map(Prediction, (case for case, _ in runs), predict_all(runs)))
 
 
 def ratios(predictions: list[Prediction], measure: str = THROUGHPUT) -> list[float]:
@@ -96,13 +109,16 @@ def main() -> None:
     add("--each", type=int, help="rows from each source, in place of all")
     add("--only", choices=list(SYSTEMS), help="one system")
     add("--shipped", action="store_true", help="with the default costs, which saw every source")
+    add("--fitted", action="store_true", help="after `spillway fit` on three rows of each source")
     add("--rows", action="store_true", help="print every row too")
     add("--plot", type=Path, help="draw predicted against measured in this file")
     add("--most", type=float, default=math.inf, help="fail if throughput's median factor is higher")
     options = parser.parse_args()
 
     systems = {
-        system: predictions_for(system, options.each, options.shipped)
+        system: predictions_after_a_fit(system, options.each)
+        if options.fitted
+        else predictions_for(system, options.each, options.shipped)
         for system in ([options.only] if options.only else SYSTEMS)
     }
     lines = []

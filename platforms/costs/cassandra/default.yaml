@@ -1,22 +1,24 @@
 # Cassandra 2 and 3, and their driver. scripts/fit-corpus writes the fitted costs: see docs/validation.md.
 version: 1
 model_error: {capacity_low: 0.5, capacity_high: 1.8, basis: 46 rows of four published Cassandra clusters}
-client_cpu: {value: 12.1us, origin: fitted, source: &clusters "published clusters of 3.0 and 3.11, in step with the costs of 4 and 5"}
-client_handover_cpu: {value: 72.5us, origin: fitted, source: *clusters}
-client_wait_cpu: {value: 72.5us, origin: fitted, source: *clusters}
-client_delay: {value: 43.3us, origin: fitted, source: *clusters}
-coordinator_cpu: {value: 9.15us, origin: fitted, source: *clusters}
-coordinator_cpu_per_byte: {value: 0.976ns/B, origin: fitted, source: *clusters}
-internode_cpu: {value: 6.57us, origin: fitted, source: *clusters}
-internode_cpu_per_byte: {value: 0.976ns/B, origin: fitted, source: *clusters}
-handover_cpu: {value: 91us, origin: fitted, source: *clusters}
-wait_cpu: {value: 354us, origin: fitted, source: *clusters}
-mutation_cpu: {value: 4.36us, origin: fitted, source: *clusters}
-mutation_cpu_per_byte: {value: 1.95ns/B, origin: fitted, source: *clusters}
-partition_cpu: {value: 4.36us, origin: fitted, source: *clusters}
-read_cpu: {value: 12.2us, origin: fitted, source: *clusters}
-read_cpu_per_sstable: {value: 12.2us, origin: fitted, source: *clusters}
+client_cpu: {value: 13.7us, origin: fitted, source: &clusters "published clusters of 3.0 and 3.11, in step with the costs of 4 and 5"}
+client_handover_cpu: {value: 82.3us, origin: fitted, source: *clusters}
+client_wait_cpu: {value: 82.3us, origin: fitted, source: *clusters}
+client_delay: {value: 60.5us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 5.9us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 1.02ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 3.07us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 1.02ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 110us, origin: fitted, source: *clusters}
+wait_cpu: {value: 239us, origin: fitted, source: *clusters}
+wake_delay: {value: 59.1us, origin: fitted, source: *clusters}
+mutation_cpu: {value: 2.98us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 2.03ns/B, origin: fitted, source: *clusters}
+partition_cpu: {value: 2.98us, origin: fitted, source: *clusters}
+read_cpu: {value: 10.6us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 10.6us, origin: fitted, source: *clusters}
 
+wake_delay_cv: {value: 1, origin: assumed, source: that of an exponential distribution}
 mutation_cpu_per_row: {value: 3us, origin: assumed, source: a share of the work on a whole write}
 compaction_cpu_per_byte: {value: 20ns/B, origin: assumed, source: the order of what a live 5.0.9 node takes}
 header: {value: 100B, origin: assumed, source: "TCP, IP and Cassandra's framing"}
