@@ -26,6 +26,13 @@ bool counts_hosts(const std::string& key) {
   return key.starts_with("platform.groups.") && key.ends_with(".count");
 }
 
+/// As in "6 ring hosts".
+std::string hosts_counted(const std::string& key, const Tree& count) {
+  std::string words = value_in_words(count) + " " + lower_case(key_in_words(key));
+  if (words.starts_with("1 ")) words.pop_back();
+  return words;
+}
+
 std::string heading_of(const std::string& key) {
   if (key.starts_with("platform.")) return key_in_words(key);
   const std::string words = setting_in_words(key);
@@ -38,7 +45,7 @@ std::string short_label(const SettingValues& settings) {
   for (const auto& [key, value] : settings) {
     const std::string text = value_in_words(value);
     if (counts_hosts(key)) {
-      parts.push_back(text + " " + lower_case(key_in_words(key)));
+      parts.push_back(hosts_counted(key, value));
     } else {
       const std::string last_word = lower_case(title_of(key.substr(key.rfind('.') + 1)));
       parts.push_back(value.is_number() ? last_word + " " + text : text.substr(0, text.find(',')));
@@ -297,7 +304,7 @@ std::string setting_in_words(const std::string& key) {
 std::string choice_in_words(const plan::Choice& choice) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : choice.settings) {
-    parts.push_back(counts_hosts(key) ? value_in_words(value) + " " + lower_case(key_in_words(key))
+    parts.push_back(counts_hosts(key) ? hosts_counted(key, value)
                                       : setting_in_words(key) + " set to " + value_in_words(value));
   }
   return joined(parts, ", ");

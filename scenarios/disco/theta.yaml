@@ -25,9 +25,11 @@ controllers:
     reports: 3
 events:  # In each, the right codec carries about 90 pages a second, and the wrong one 22.
   - {at: 0s, for: 60s, hosts: storm, nic: 100Mbps}
-  - {at: 60s, for: 60s, hosts: storm, nic: 400Mbps, speed: 0.25}
+  - {at: 60s, for: 60s, hosts: storm, nic: 400Mbps}
+  - {at: 60s, for: 60s, hosts: storm, speed: 0.25}
   - {at: 120s, for: 60s, hosts: storm, nic: 100Mbps}
-  - {at: 180s, for: 60s, hosts: storm, nic: 400Mbps, speed: 0.25}
+  - {at: 180s, for: 60s, hosts: storm, nic: 400Mbps}
+  - {at: 180s, for: 60s, hosts: storm, speed: 0.25}
 sweep:
   vary:
     controllers.disco.theta: [0.5, 4, 32]

@@ -9,7 +9,7 @@ platform:
   latency: 50us
   groups:
     clients: {count: 4, cores: 8, nic: 10Gbps}
-    cassandra: {count: 12, cores: 16, memory: 32GiB, nic: 10Gbps}
+    cassandra: {count: 12, cores: 4, memory: 32GiB, nic: 10Gbps}
 cassandra:
   version: "5.0"
   hosts: cassandra

@@ -11,6 +11,15 @@ namespace {
 /// of such pieces does.
 constexpr Seconds piece_of_work = microseconds(250);
 
+/// Assumed: the share of a step that is the same every time. With one request in flight, a live
+/// node's median is about 0.9 of its mean, so the spread comes from a few slow steps.
+constexpr double fixed_share_of_work = 2.0 / 3;
+
+/// Of the rest of a step, such that the whole has a mean of 1 and this spread.
+TimeDistribution varying_share(double cv) {
+  return distribution_of({seconds(1 - fixed_share_of_work), cv / (1 - fixed_share_of_work)});
+}
+
 /// As cassandra-env.sh and the jvm*-server.options files set it up.
 jvm::Heap heap_of(const CassandraSpec& spec, const HostSpec& host) {
   jvm::Heap heap{spec.heap_on(host.memory), spec.gc};
@@ -37,7 +46,7 @@ Process::Process(Context& context, Host& host)
       host_(host),
       clock_(context.engine.traffic_clock()),
       random_(context.engine.random("cassandra/process/" + host.name())),
-      spread_(distribution_of({seconds(1), costs_.cpu_cv})),
+      spread_(varying_share(costs_.cpu_cv)),
       wake_delay_(distribution_of(costs_.wake_delay)),
       collector_(
           context.engine, host, "cassandra/" + host.name(),
@@ -64,9 +73,9 @@ void Process::count_overhead(Seconds overhead, Seconds began) {
 }
 
 double Process::draw_spread(Seconds work) {
-  if (work <= piece_of_work) return spread_.draw(random_).value();
+  if (work <= piece_of_work) return fixed_share_of_work + spread_.draw(random_).value();
   const double cv = costs_.cpu_cv / std::sqrt(work / piece_of_work);
-  return distribution_of({seconds(1), cv}).draw(random_).value();
+  return fixed_share_of_work + varying_share(cv).draw(random_).value();
 }
 
 void Process::after(Seconds delay, Callback&& callback) {

@@ -77,12 +77,13 @@ class Write final : public Coordination {
     trace("coordinator's work", coordinator_, sent_at_);
     cluster_.write_deadlines().add(*this);
     if (copies_.size() < targets()) hint_the_dead();
+    const bool parks = !own_copy_is_enough();
     send_from(coordinator_);
     // Hearing the answers is paid for with the wait, which saves an event for each.
     for (const Copy& copy : copies_) {
       if (copy.replica != coordinator_) coordinator().process.hand_over();
     }
-    wait_for_replicas(!own_copy_is_enough());
+    wait_for_replicas(parks);
   }
 
   void hint_the_dead() {

@@ -87,7 +87,7 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(
         Page{"tutorial",
              {"is held, within the SLO", "because storm-1 goes down", "status 3",
-              "(not significant)", "not held, SLO missed", "Set storm codec lz4",
+              "(not significant)", "not held, SLO missed", "Set Storm's codec to lz4",
               "3 ring hosts (8 cores) and 4 storm hosts (4 cores)"}},
         Page{"howto-survive",
              {"The load is not held", "Raise `storm.bolts.parse.parallelism`.", "status 3",

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 # A table's row, by the headings of its columns.
 Row = dict[str, str]
@@ -77,13 +78,54 @@ def corpus(output: str) -> str:
         for name in ("**Cassandra**", "**Storm**")
     )
     headline = (
-        "With the default costs, throughput on published clusters is off by a median factor of "
+        "On published clusters that no fit has seen, throughput is off by a median factor of "
         f"{cassandra} for Cassandra, and {storm} for Storm."
     )
     return f"{headline}\n\n{as_markdown(rows, rows[0])}"
 
 
-def commands(output: str) -> str:
+def load_test(output: str) -> str:
+    rows = markdown_rows(output)
+    factor = {row["Source"]: row["Throughput: median factor"] for row in rows}
+    headline = (
+        "After a fit to three rows of a published cluster, its other rows are off by a median "
+        f"factor of {factor['**Cassandra**']} for Cassandra, and {factor['**Storm**']} for Storm."
+    )
+    columns = [name for name in rows[0] if not name.startswith("Inside")]
+    return f"{headline}\n\n{as_markdown(rows, columns)}"
+
+
+def arena(output: str) -> str:
+    result = json.loads(output)
+
+    def share(estimate: dict[str, float]) -> str:
+        return f"{estimate['mean']:+.2%} ± {estimate['margin']:.2%}"
+
+    rows = [
+        {
+            "Controller": f"`{standing['controller']}`",
+            "Cost": f"{standing['cost']['mean']:.2%}",
+            "Regret": share(standing["regret"]),
+            "On its own settings": share(standing["own_regret"]),
+            "Worse than none in": str(standing["worse_than_none"]),
+            "Most regret under": max(
+                (kind for kind in standing["regret_by_kind"] if "saturated" not in kind),
+                key=lambda kind: standing["regret_by_kind"][kind]["mean"],
+            ),
+        }
+        for standing in result["standings"]
+    ]
+    cost = {row["Controller"].strip("`"): row["Cost"] for row in rows}
+    best_fixed = mean(one["fixed"]["best"]["cost"] for one in result["situations"])
+    headline = (
+        f"On {len(result['situations'])} situations that nothing was tuned on, `combined` costs "
+        f"{cost['combined']}, the separate controllers together {cost['together']}, no controller "
+        f"{cost['none']}, and the best fixed setting in hindsight {best_fixed:.2%}."
+    )
+    return f"{headline}\n\n{as_markdown(rows, rows[0])}"
+
+
+def table(output: str) -> str:
     rows = markdown_rows(output)
     return as_markdown(rows, rows[0])
 
@@ -151,10 +193,14 @@ def controllers(output: str) -> str:
 MAY_MISS = " || [ $? = 1 ]"
 
 GROUPS = {
-    "corpus": Group("scripts/score-corpus --each 12", corpus, in_readme=True),
+    "corpus": Group(
+        "scripts/score-corpus --each 40 --plot docs/corpus.png", corpus, in_readme=True
+    ),
+    "load-test": Group("scripts/score-corpus --each 20 --fitted", load_test, in_readme=True),
+    "twins": Group("scripts/score-twins", table),
     "accuracy": Group("scripts/scoreboard", accuracy, in_readme=True),
     "speed": Group("tests/bench/speed" + MAY_MISS, speed, in_readme=True),
-    "commands": Group("tests/bench/commands" + MAY_MISS, commands),
+    "commands": Group("tests/bench/commands" + MAY_MISS, table),
     "plans": Group("python3 tests/analysis/plan/random_plans.py build/spillway" + MAY_MISS, plans),
     "disco-paper": Group("spillway reproduce disco --only paper --json", claims, in_readme=True),
     "arion-paper": Group("spillway reproduce arion --json", claims, in_readme=True),
@@ -164,5 +210,6 @@ GROUPS = {
         arion,
         in_readme=True,
     ),
+    "arena": Group("spillway arena --scoring --json", arena, in_readme=True),
     "controllers": Group("spillway reproduce rivals --json", controllers),
 }

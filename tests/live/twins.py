@@ -168,9 +168,7 @@ def measure(pipeline: Pipeline, workload: Workload, session: Session) -> None:
     save_snapshot(pipeline, folder / "first")
     (folder / "first/status.txt").write_text(status)
     time.sleep(1)
-    c0 = machine.compiler_cpu_s([pipeline.worker, *pipeline.ring.pids])
     highest = save_dashboards(pipeline, workload, full, folder / "dashboards")
-    say(f'compiled {machine.compiler_cpu_s([pipeline.worker, *pipeline.ring.pids]) - c0}')
     time.sleep((began - time.monotonic()) % REPORT_S)
     save_snapshot(pipeline, folder / "second")
 
@@ -202,6 +200,6 @@ def measure(pipeline: Pipeline, workload: Workload, session: Session) -> None:
 def twins(session: Session) -> None:
     with new_ring(session, len(HALVES)) as ring:
         pipeline = warm_pipeline(ring, session)
-        for workload in WORKLOADS[1:]:
+        for workload in WORKLOADS:
             measure(pipeline, workload, session)
         pipeline.cluster.stop()

@@ -2,14 +2,15 @@
 
 import argparse
 import math
+import re
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 from corpus import MEASURES, SYSTEMS, Case, Measures, predict_all, published, read_fits
 from corpus_refit import fitted_to
-from scores import figure, print_table
+from scores import ROOT, figure, print_table
 
 THROUGHPUT = MEASURES[0]
 ROWS_OF_A_LOAD_TEST = 3
@@ -63,15 +64,22 @@ def held_by_the_others(source: str, everything: list[Prediction]) -> list[bool]:
     return [low <= 1 / ratio <= high for ratio in own]
 
 
+def held_by_the_profile(predictions: list[Prediction]) -> list[bool]:
+    profile = ROOT / "platforms/costs" / predictions[0].case.system / "default.yaml"
+    low, high = map(float, re.findall(r"capacity_\w+: ([\d.]+)", profile.read_text()))
+    return [low <= 1 / ratio <= high for ratio in ratios(predictions)]
+
+
 def summary_line(name: str, predictions: list[Prediction], held: list[bool]) -> list[str]:
     throughput, *latencies = (ratios(predictions, measure) for measure in MEASURES)
     return [
         name,
         str(len(predictions)),
         f"{median_factor(throughput):.2f}",
-        f"{sum(ratio > 1 for ratio in throughput) / len(throughput):.0%}",
+        f"{mean(ratio > 1 for ratio in throughput):.0%}",
         "{:.2f} to {:.2f}".format(*model_error(predictions)),
-        f"{sum(held) / len(held):.0%}",
+        f"{mean(held_by_the_profile(predictions)):.0%}",
+        f"{mean(held):.0%}",
         *(f"{median_factor(of):.1f}" if of else "" for of in latencies),
     ]
 
@@ -131,7 +139,8 @@ def main() -> None:
     print_table(
         "Published clusters",
         ["Source", "Rows", "Throughput: median factor", "Too high", "Real over simulated: 90%"]
-        + ["Inside the other sources' 90%", "p50: median factor", "p99: median factor"],
+        + ["Inside `model_error`", "Inside the other sources' 90%"]
+        + ["p50: median factor", "p99: median factor"],
         lines,
     )
     if options.rows:

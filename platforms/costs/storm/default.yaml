@@ -1,9 +1,9 @@
 # What Storm 0.9 to 1.2 costs, beside the user's code. scripts/fit-corpus writes the fitted costs.
 version: 1
-model_error: {capacity_low: 0.1, capacity_high: 7, basis: 40 rows of four published Storm clusters}
-tuple_cpu: {value: 2.6us, origin: fitted, source: &clusters "four published sets of clusters, of 0.9 to 1.0"}
-wakeup_cpu: {value: 23us, origin: fitted, source: *clusters}
-serialize_cpu: {value: 2.3us, origin: fitted, source: *clusters}
+model_error: {capacity_low: 0.4, capacity_high: 2.5, basis: "four published sets of Storm clusters, each left out of the fit in turn"}
+tuple_cpu: {value: 2.98us, origin: fitted, source: &clusters "four published sets of clusters, of 0.9 to 1.0"}
+wakeup_cpu: {value: 17.1us, origin: fitted, source: *clusters}
+serialize_cpu: {value: 2.98us, origin: fitted, source: *clusters}
 network_cpu: {value: 1.9us, origin: fitted, source: "the lab's Storm 2.8.0, as in lab.yaml"}
 serialize_cpu_per_byte: {value: 0.72ns/B, origin: measured, source: "Storm 2.8.0 on a busy AMD EPYC, by scripts/measure-storm"}
 network_cpu_per_byte: {value: 0.13ns/B, origin: measured, source: "a JVM on a busy AMD EPYC, by scripts/measure-storm"}

@@ -126,7 +126,7 @@ TEST(DefaultPlan, DoesNotGiveTheWinnerTheCompactionThatARivalLacked) {
   // No compaction makes the rows fit on the first ring's 100 GiB volumes.
   const Level level = answer_to(
       "default-costs", {"plan.choose=null", "plan.survive=[]", "plan.confidence=none",
-                        "plan.choose={platform.groups.ring.type: [m6i.xlarge, i4i.4xlarge]}"});
+                        "plan.choose={platform.groups.ring.type: [m6i.2xlarge, i4i.4xlarge]}"});
   EXPECT_THAT(level.rejected.at(0).reason, HasSubstr("the fullest disk"));
   EXPECT_THAT(level.best.value().free_changes, ::testing::IsEmpty());
 }

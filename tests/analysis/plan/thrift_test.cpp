@@ -113,7 +113,7 @@ TEST(Stages, AThinnedRecoveryOverflowsTheBufferThatTheWholeLoadWould) {
   EXPECT_FALSE(advance(trials, entrant));
   EXPECT_EQ(entrant.stage, Stage::crash) << entrant.outcome.reason;
   EXPECT_GT(entrant.last.result.messages.overflowed, 0);
-  EXPECT_LT(entrant.last.result.messages.offered, 300'000);
+  EXPECT_LT(entrant.last.result.offered, Rate(10'000));
 }
 
 TEST(Thinning, LeavesWholeATopologyThatItsBacklogCouldFlood) {

@@ -18,7 +18,7 @@ TEST(HotPartition, LimitsTheRingWhateverItsSizeUntilTheKeyIsBucketed) {
   EXPECT_LT(figure(small, "/throughput_per_s"), 70'000);
   EXPECT_THAT(figure(large, "/throughput_per_s"), within(0.03, figure(small, "/throughput_per_s")));
   EXPECT_GT(figure(large, "/messages/lost"), 0);
-  EXPECT_THAT(large.summary["bottleneck"]["resource"], ::testing::EndsWith("/hottest-partition"));
+  EXPECT_THAT(large.summary["findings"].dump(), ::testing::HasSubstr("hot_partition"));
 
   EXPECT_THAT(figure(bucketed, "/throughput_per_s"), within(0.05, 80'000));
   EXPECT_EQ(figure(bucketed, "/messages/lost"), 0);

@@ -10,13 +10,13 @@ Json together(const std::string& change) {
   const std::string steps = "[{at: 0s, rate: 100/s}, {at: 2s, rate: 500/s}]";
   return run_scenario("together",
                       {"storm.bolts.match.selectivity=3", "payloads.extract.size=10kB",
-                       "storm.spouts.crawl.rate=" + steps, "controllers.arion.startup=1s",
+                       "storm.spouts.crawl.rate=" + steps,
                        "duration=30s", "warmup=20s", change})
       .summary;
 }
 
 TEST(Together, TheLoadIsHeldWithBothControllersAndNotWithEitherAlone) {
-  const Json both = together("seed=1");
+  const Json both = together("controllers.arion.startup=1s");
   EXPECT_EQ(both["verdict"], "held") << both["findings"];
   EXPECT_GE(both["arion"]["splits"], 1);
   EXPECT_GE(both["arion"]["redirects"], 1);

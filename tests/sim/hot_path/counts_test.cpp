@@ -30,15 +30,24 @@ double for_each_message(Count count, const std::vector<std::string>& settings) {
 const std::string silent = ".rate=[{at: 0s, rate: 1/s}, {at: 1ms, rate: 0/s}]";
 
 TEST(Counts, AWriteToThreeReplicas) {
-  const std::vector<std::string> writes_alone{
+  std::vector<std::string> writes_alone{
       "storm.spouts.source" + silent, "cassandra.version='2.1'", "cassandra.consistency=ONE",
       "streams.lookups.operation=write", "streams.lookups.rate=2000/s"};
   // Its arrival; work on the client, the coordinator and three replicas; the request, two copies
   // and the reply. The answers that come after the reply need none.
-  EXPECT_LT(for_each_message(events, writes_alone), 1 + 5 + 4 + 0.2);
+  constexpr double steps = 1 + 5 + 4;
   // An object for each of those but the arrival. Then the row; the driver's call and its way back;
   // the write and its list of copies.
-  EXPECT_LT(for_each_message(objects, writes_alone), 9 + 5 + 0.2);
+  constexpr double parts = 9 + 5;
+  // Waking the driver's thread, the client's delay, and the coordinator's work on the answers.
+  constexpr double hand_overs = 3;
+  EXPECT_LT(for_each_message(events, writes_alone), steps + hand_overs + 0.2);
+  EXPECT_LT(for_each_message(objects, writes_alone), parts + hand_overs + 0.2);
+
+  writes_alone.emplace_back(
+      "cassandra.costs={client_handover_cpu: 0s, client_delay: 0s, handover_cpu: 0s}");
+  EXPECT_LT(for_each_message(events, writes_alone), steps + 0.2);
+  EXPECT_LT(for_each_message(objects, writes_alone), parts + 0.2);
 }
 
 TEST(Counts, ATupleToABoltInAnotherWorker) {

@@ -1,22 +1,22 @@
 # Cassandra 4 and 5, with Java driver 4. scripts/fit-corpus writes the first block: see docs/validation.md.
 version: 1
 extends: ../default.yaml
-client_cpu: {value: 4.51us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
-client_handover_cpu: {value: 27.1us, origin: fitted, source: *clusters}
-client_wait_cpu: {value: 27.1us, origin: fitted, source: *clusters}
-client_delay: {value: 59.8us, origin: fitted, source: *clusters}
-coordinator_cpu: {value: 5.12us, origin: fitted, source: *clusters}
-coordinator_cpu_per_byte: {value: 0.76ns/B, origin: fitted, source: *clusters}
-internode_cpu: {value: 2.83us, origin: fitted, source: *clusters}
-internode_cpu_per_byte: {value: 0.76ns/B, origin: fitted, source: *clusters}
-handover_cpu: {value: 70.2us, origin: fitted, source: *clusters}
-wait_cpu: {value: 130us, origin: fitted, source: *clusters}
-wake_delay: {value: 59.7us, origin: fitted, source: *clusters}
-mutation_cpu: {value: 2.17us, origin: fitted, source: *clusters}
-mutation_cpu_per_byte: {value: 1.52ns/B, origin: fitted, source: *clusters}
-partition_cpu: {value: 2.17us, origin: fitted, source: *clusters}
-read_cpu: {value: 11.9us, origin: fitted, source: *clusters}
-read_cpu_per_sstable: {value: 11.9us, origin: fitted, source: *clusters}
+client_cpu: {value: 3.81us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
+client_handover_cpu: {value: 22.9us, origin: fitted, source: *clusters}
+client_wait_cpu: {value: 22.9us, origin: fitted, source: *clusters}
+client_delay: {value: 102us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 6.91us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 0.609ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 3.35us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 0.609ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 64.7us, origin: fitted, source: *clusters}
+wait_cpu: {value: 141us, origin: fitted, source: *clusters}
+wake_delay: {value: 63.5us, origin: fitted, source: *clusters}
+mutation_cpu: {value: 1.52us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 1.22ns/B, origin: fitted, source: *clusters}
+partition_cpu: {value: 1.52us, origin: fitted, source: *clusters}
+read_cpu: {value: 11us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 11us, origin: fitted, source: *clusters}
 
 # From a live 5.0.9 node on one core of a virtual AMD EPYC.
 read_cpu_per_byte: {value: 1.3ns/B, origin: measured, source: &scans "a live 5.0.9 node, as replica and coordinator, on 1,000 rows of 100 B and 1 kB"}
