@@ -72,4 +72,4 @@ plan:
   choose:
     platform.groups.ring.type: [i4i.xlarge, i4i.2xlarge, i4i.4xlarge, i3en.xlarge, i3en.3xlarge]
     platform.groups.ring.count: "9..36:3"
-    platform.groups.storm.count: "12..24:6"
+    platform.groups.storm.count: "18..36:9"

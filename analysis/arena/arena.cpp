@@ -15,18 +15,19 @@ namespace {
 
 constexpr std::string_view own_entrant = "yours";
 
+/// Where a value is not the default, it did best on the tuning seeds.
 Named<Settings> built_in_controllers() {
   const Settings disco{"controllers.disco.policy=adaptive"};
-  const Settings arion{"controllers.arion.policy=adaptive"};
+  const Settings arion{"controllers.arion.policy=adaptive", "controllers.arion.release_after=20s"};
   const Settings scaler{"controllers.scaler.policy=ds2"};
-  return {{"disco-paper", {"controllers.disco.policy=paper"}},
+  return {{"disco-paper", {"controllers.disco.policy=paper", "controllers.disco.theta=32"}},
           {"disco-adaptive", disco},
           {"arion-paper", {"controllers.arion.policy=paper"}},
           {"arion-adaptive", arion},
           {"scaler", scaler},
           {"shedder", {"controllers.shedder.target=2s"}},
           {"together", disco + arion + scaler},
-          {"combined", {"controllers.combined={}"}}};
+          {"combined", arion + Settings{"controllers.combined={}"}}};
 }
 
 /// A setting may tune a controller, but not change what it is measured against.

@@ -286,19 +286,24 @@ class Scaler final : public Controller {
       counts[i] = std::max(counts[i], present);
       short_of_executors |= counts[i] > present && demand[i] > act_above() * present;
     }
-    // More executors are no help to hosts whose cores are all busy.
+    double offered = 0;
+    double emitted = 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      offered += sample_.components[i].offered;
+      if (setup_.components[i].spout) emitted += sample_.components[i].executed;
+    }
+    // More executors are no help to hosts whose cores are all busy, unless with a mere backlog.
     const double cores = sample_.cpu / sample_.length;
-    const bool short_of_cores =
-        settings_.adds_hosts && cores > full_utilization * cores_in_force(seen);
-    const double carried = std::min(headroom(present_sizes()), 1.0);
+    const double full = full_utilization * cores_in_force(seen);
+    const double needed = cores * offered / std::max(emitted, 1.0);
+    const bool short_of_cores = settings_.adds_hosts && std::min(cores, needed) > full;
     std::vector<HostOrder> hosts;
-    if (short_of_cores) hosts = hosts_for(cores / carried, seen);
+    if (short_of_cores) hosts = hosts_for(needed, seen);
     if (short_of_cores ? hosts.empty() : !short_of_executors) {
       avoidable_loss_ = 0;
       return {};
     }
-    double offered = 0;
-    for (const Work& work : sample_.components) offered += work.offered;
+    const double carried = std::min(headroom(present_sizes()), 1.0);
     const double gain = (short_of_cores ? 1 : std::min(headroom(counts), 1.0)) - carried;
     avoidable_loss_ += std::min(sample_.lost, gain * offered);
     if (overflow(seen, rebalancing_.pause) > avoidable_loss_) return {};

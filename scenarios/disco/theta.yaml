@@ -32,8 +32,8 @@ events:  # In each, the right codec carries about 90 pages a second, and the wro
   - {at: 180s, for: 60s, hosts: storm, speed: 0.25}
 sweep:
   vary:
-    controllers.disco.theta: [0.5, 4, 32]
-    controllers.disco.reports: [1, 2, 3, 4, 6]
+    controllers.disco.theta: [0.5, 32, 1000]
+    controllers.disco.reports: [1, 3, 30, 300]
     controllers.disco.policy: [paper, fixed]
     storm.codec: [none, zlib]
   seeds: 3

@@ -20,4 +20,4 @@ cassandra:
   concurrent_compactors: 4  # enough that the throttle is the limit, and not their CPU time
 streams:
   images: {hosts: clients, rate: 30/s, size: 1MB, keys: {uniform: 20}}
-  lookups: {hosts: clients, operation: read, rate: 10/s, size: 1kB, keys: {uniform: 20}}
+  lookups: {hosts: clients, operation: read, consistency: ONE, rate: 10/s, size: 1kB, keys: {uniform: 20}}

@@ -25,7 +25,7 @@ Ratios = tuple[list[Ratio], list[Ratio]]
 
 
 def release() -> Path:
-    return Path(os.environ.get("SPILLWAY_RELEASE") or sys.exit("set SPILLWAY_RELEASE"))
+    return Path(os.environ["SPILLWAY_RELEASE"])
 
 
 def plan_cpu_s(*words: str, program: Path = SPILLWAY) -> float:

@@ -83,10 +83,19 @@ def simpy_writes_a_second(exact: Run) -> float:
     return len(latencies) / cpu_s
 
 
+def same_costs_as(other: Run) -> list[str]:
+    costs = [cost for cost in other.summary["costs"] if ".costs." in cost["key"]]
+    sections = {cost["key"].rpartition(".")[0] for cost in costs}
+    return [f"{section}=none" for section in sections] + [
+        f"{cost['key']}={cost['value']}" for cost in costs
+    ]
+
+
 def against_release(release: Path) -> list[Figure]:
     def both(scenario: str, *settings: str) -> tuple[Run, Run]:
         exact = ("fidelity=exact", "warmup=1s", *settings)
-        return runs.run(scenario, *exact), runs.run(scenario, *exact, program=release)
+        before = runs.run(scenario, *exact, program=release)
+        return runs.run(scenario, *exact, *same_costs_as(before)), before
 
     def speed(name: str, pair: tuple[Run, Run], aim: str) -> Figure:
         ratio = pair[1].cpu_s_a_message / pair[0].cpu_s_a_message

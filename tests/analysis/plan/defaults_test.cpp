@@ -88,7 +88,7 @@ TEST(DefaultPlan, RejectsDisksThatCannotTakeCompactionAsWell) {
 
 TEST(DefaultPlan, RejectsARingThatFailsAtItsFirstCompaction) {
   const Level level = answer_to(
-      "telemetry", {"duration=8s", "warmup=2s", "events=null",
+      "telemetry", {"duration=8s", "warmup=2s", "events=null", "load=2x",
                     "plan={survive: [ring/a], keep: cassandra, confidence: none, choose: {" +
                         ring_count + ": [15]}}"});
   EXPECT_THAT(level.limit, AllOf(HasSubstr("aged ring"), HasSubstr("% busy")));

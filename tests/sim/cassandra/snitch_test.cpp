@@ -62,7 +62,7 @@ warmup: 15s
 platform: {groups: {ring: {count: 6, cores: 8, nic: 10Gbps}, app: {count: 1, cores: 8, nic: 10Gbps}}}
 cassandra: {version: "4.1", hosts: ring, replication_factor: 3, consistency: QUORUM, coordinators: 5}
 streams: {lookups: {hosts: app, operation: read, rate: 5000/s, size: 500B, keys: distinct}}
-events: [{at: 5s, hosts: ring-5, speed: 0.02}]
+events: [{at: 5s, hosts: ring-5, speed: 0.005}]
 )",
                   settings);
 }

@@ -42,7 +42,7 @@ TEST(Combined, CuresALinkAndAStoreWithoutAPause) {
                  "storm.bolts.parse.selectivity=2", "duration=60s"});
   EXPECT_THAT(remedies(result), IsEmpty());
   EXPECT_NE(result.summary["disco"]["codec"], "none");
-  EXPECT_GE(result.summary["arion"]["most_servers"], 1);
+  EXPECT_GE(result.summary["arion"]["extra_servers"], 1);
   EXPECT_EQ(result.summary["messages"]["lost"], 0);
 }
 

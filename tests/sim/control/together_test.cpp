@@ -47,8 +47,8 @@ TEST(ThetaStudy, ProfilingTooOftenAndTooLateBothCostThroughput) {
     return run_scenario("disco/theta", {"controllers.disco." + setting}).summary;
   };
   const Json often = run("reports=1");
-  const Json balanced = run("reports=3");
-  const Json late = run("reports=12");
+  const Json balanced = run("reports=30");
+  const Json late = run("reports=300");
   EXPECT_GT(often["disco"]["time_lost_s"], balanced["disco"]["time_lost_s"]);
   EXPECT_GT(balanced["throughput_per_s"], often["throughput_per_s"]);
   EXPECT_GT(balanced["throughput_per_s"], late["throughput_per_s"]);

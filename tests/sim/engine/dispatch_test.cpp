@@ -187,6 +187,7 @@ TEST(Dispatch, OnlyPortsFillTwoLinksOfOneRoute) {
       "duration=0.6s",
       "storm.max_spout_pending=200",
       "storm.version='0.10'",
+      "storm.costs=ideal",
       "storm.spouts.source.rate=max",
       "streams.large.size=100B",
       "streams.large.rate=10/s"};

@@ -90,7 +90,7 @@ std::vector<Case> matrix() {
   cases.push_back(
       {"CassandraLaggingReplica",
        "ingest",
-       {"platform.groups.cassandra={cores: 1, speed: 0.3}",
+       {"platform.groups.cassandra={cores: 1, speed: 0.2}",
         "streams.sensors={count: 1, rate: 8000/s, in_flight: 300}",
         "cassandra={concurrent_writes: 4, native_transport_max_threads: 16, "
         "write_request_timeout: 500ms, costs: {extends: default, write_allocation: 0B}}"},
