@@ -108,10 +108,9 @@ void add_capacity(const StudyScenario& scenario, int jobs, Fit& fit) {
   const double untested = std::max(0.0, 1 - dashboards.loads.back() / capacity);
   fit.capacity = {Rate(capacity * dashboards.rate_at_one), error_along(slopes, fit, untested),
                   full.bottleneck.name};
-  const double straight =
-      std::max(end_of_straight_line(dashboards) / capacity, 1 / factor_of_untested_costs);
+  const double straight = std::max(end_of_straight_line(dashboards), dashboards.loads.back());
   double& low = fit.capacity->error.capacity_low;
-  low = rounded_to_digits(std::min(low, straight), 2);
+  low = rounded_to_digits(std::min(low, straight / capacity), 2);
 
   // A system's first unknown is its work.
   for (auto& [system, error] : fit.model_errors) {

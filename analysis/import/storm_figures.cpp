@@ -29,7 +29,7 @@ double mean_ms(const UiCounts& counts, const char* sum, const char* count) {
 }
 
 /// The rounding of two lifetime means is multiplied by the lifetime's tuples, so in an old topology
-/// their difference says little. Within what it allows, the latest window's mean is taken.
+/// their difference says little. The latest window's mean is taken, unless that rules it out.
 UiCounts counts_between(const UiCounts& first, const UiCounts& last, const UiCounts& latest) {
   UiCounts between{.time = last.time - first.time, .since_start = false};
   for (const auto& [name, total] : last.totals)
@@ -38,7 +38,7 @@ UiCounts counts_between(const UiCounts& first, const UiCounts& last, const UiCou
     const double doubt = rounding_ms * (first[count] + last[count]);
     const double likely = mean_ms(latest[count] > 0 ? latest : last, sum, count) * between[count];
     const double difference = last[sum] - first[sum];
-    between.totals[sum] = std::max(0.0, std::clamp(likely, difference - doubt, difference + doubt));
+    between.totals[sum] = std::max(0.0, std::abs(likely - difference) <= doubt ? likely : difference);
   }
   return between;
 }

@@ -7,11 +7,15 @@ from pathlib import Path
 from scores import MEASURED, figure, print_table, read_rows, settings_of, spillway
 
 # What an operator knows and the files do not tell. The lab's driver does not read the token map.
-KNOWN = {
-    "platform.latency": "5us",
-    "platform.groups.cassandra": "{cores: 1, nic: 40Gbps}",
-    "storm.hosts": "cassandra-0",
-    "cassandra.routing": "round_robin",
+KNOWN = {"platform.latency": "5us", "cassandra.routing": "round_robin"}
+ONE_CORE = "cores: 1, nic: 40Gbps"
+LAYOUTS = {
+    "with a node": {"platform.groups.cassandra": f"{{{ONE_CORE}}}", "storm.hosts": "cassandra-0"},
+    # No scenario has two nodes on one core, so each gets a core of half the speed.
+    "apart": {
+        "platform.groups.cassandra": f"{{{ONE_CORE}, speed: 0.5}}",
+        "platform.groups.storm": f"{{{ONE_CORE}}}",
+    },
 }
 
 
@@ -19,7 +23,8 @@ def score(truth: Path) -> list[str]:
     (row,) = read_rows(truth)
     files = sorted(map(str, truth.with_suffix("").glob("*/*")))
     with tempfile.TemporaryDirectory() as scratch:
-        fit = spillway(["twin", *files, f"--out={scratch}"], KNOWN | settings_of(row))
+        known = KNOWN | LAYOUTS[row["note_worker"]] | settings_of(row)
+        fit = spillway(["twin", *files, f"--out={scratch}"], known)
     real, predicted = float(row["throughput_per_s"]), fit["capacity"]["rate_per_s"]
     error = fit["capacity"]["model_error"]
     low, high = predicted * error["capacity_low"], predicted * error["capacity_high"]
