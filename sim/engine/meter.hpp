@@ -36,12 +36,12 @@ class Meter {
     change(polling_, polling_.now + cores > 1e-9 ? polling_.now + cores : 0);
   }
   /// How many times longer work takes for the polls that find no idle core, once `more` threads
-  /// have begun to run.
+  /// have begun to run. A thread that wakes runs ahead of a busy one, so polls get all they want.
   [[nodiscard]] double polling_slowdown(int more) const {
     if (unclaimed_ >= 1) return 1;
     const double running = std::clamp(traffic_.now + background_in_use_ + more, 1.0, capacity_);
     const double excess = polling_.now + running - capacity_;
-    return excess > 0 ? 1 + excess / running : 1;
+    return 1 / std::clamp(1 - excess / running, least_left_by_polls, 1.0);
   }
   /// Moves this much time, which one core has just spent, from busy() to overhead().
   void count_as_overhead(Seconds time) { moved_to_overhead_ += time; }
@@ -74,6 +74,9 @@ class Meter {
   [[nodiscard]] ResourceKind kind() const { return id_.kind; }
 
  private:
+  /// Assumed: beyond this, pollers wait for each other, and poll less often.
+  static constexpr double least_left_by_polls = 0.25;
+
   /// A number of threads, and its integral since the meter last caught up.
   struct Level {
     double now = 0;

@@ -146,6 +146,12 @@ def plans(output: str) -> str:
     return f"{winners} {searches}"
 
 
+def ratios(output: str) -> str:
+    lines = [re.split(r" {2,}", line) for line in output.splitlines() if line]
+    headings = ["Ratio of CPU times", "Value", "Target", "Outcome"]
+    return as_markdown(keyed([headings, *lines]), headings)
+
+
 def claims(output: str) -> str:
     paper = json.loads(output)
     scorecard = paper["scorecard"]
@@ -170,12 +176,15 @@ def disco(output: str) -> str:
 
 def arion(output: str) -> str:
     rows = keyed([re.split(r" {2,}", line) for line in output.splitlines() if "  " in line])
-    score = {(row["Costs"], row["Predictor"]): row["Accuracy"] for row in rows}
+
+    def accuracy_of(predictor: str) -> float:
+        return mean(float(row["Accuracy"][:-1]) for row in rows if row["Predictor"] == predictor)
+
     return (
-        f"On close calls, our `adaptive` policy predicts overload rightly in "
-        f"{score['default', 'adaptive, says overloaded']} of cases, and the paper's policy in "
-        f"{score['default', 'paper, trained']}.\n\n"
-    ) + as_markdown(rows, ["Costs", "Predictor", "Accuracy", "Overloads missed", "False alarms"])
+        "On close calls, our `adaptive` policy predicts overload rightly in "
+        f"{accuracy_of('adaptive'):.0f}% of cases, and the paper's policy in "
+        f"{accuracy_of('paper'):.0f}%.\n\n"
+    ) + as_markdown(rows, rows[0])
 
 
 def controllers(output: str) -> str:
@@ -201,10 +210,11 @@ GROUPS = {
     "accuracy": Group("scripts/scoreboard", accuracy, in_readme=True),
     "speed": Group("tests/bench/speed" + MAY_MISS, speed, in_readme=True),
     "commands": Group("tests/bench/commands" + MAY_MISS, table),
+    "plan-speed": Group("tests/bench/plan budget release listed" + MAY_MISS, ratios),
     "plans": Group("python3 tests/analysis/plan/random_plans.py build/spillway" + MAY_MISS, plans),
     "disco-paper": Group("spillway reproduce disco --only paper --json", claims, in_readme=True),
     "arion-paper": Group("spillway reproduce arion --json", claims, in_readme=True),
-    "disco": Group("spillway reproduce disco --only suite --json", disco, in_readme=True),
+    "disco": Group("spillway reproduce disco --only suite --json", disco),
     "arion": Group(
         "scripts/build bench_arion_rings; build/tests/bench_arion_rings" + MAY_MISS,
         arion,

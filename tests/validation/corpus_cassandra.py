@@ -26,7 +26,7 @@ COSTS = [
         "internode_cpu_per_byte": "1.5ns/B",
         "mutation_cpu_per_byte": "3ns/B",
     },
-    {"client_cpu": "5us", "client_handover_cpu": "30us", "client_wait_cpu": "30us"},
+    {"client_cpu": "5us", "client_wait_cpu": "30us"},
     {"client_delay": "77us"},
 ]
 """The groups that a fit scales. They start from the lab's CPU times, and from no published row."""

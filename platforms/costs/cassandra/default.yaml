@@ -1,23 +1,23 @@
 # Cassandra 2 and 3, and their driver. scripts/fit-corpus writes the fitted costs: see docs/validation.md.
 version: 1
 model_error: {capacity_low: 0.47, capacity_high: 1.9, basis: "four published Cassandra clusters, each left out of the fit in turn"}
-client_cpu: {value: 13.2us, origin: fitted, source: &clusters "published clusters of 3.0 and 3.11, in step with the costs of 4 and 5"}
-client_handover_cpu: {value: 79.1us, origin: fitted, source: *clusters}
-client_wait_cpu: {value: 79.1us, origin: fitted, source: *clusters}
-client_delay: {value: 97.5us, origin: fitted, source: *clusters}
-coordinator_cpu: {value: 8.38us, origin: fitted, source: *clusters}
-coordinator_cpu_per_byte: {value: 0.701ns/B, origin: fitted, source: *clusters}
-internode_cpu: {value: 3.83us, origin: fitted, source: *clusters}
-internode_cpu_per_byte: {value: 0.701ns/B, origin: fitted, source: *clusters}
-handover_cpu: {value: 106us, origin: fitted, source: *clusters}
-wait_cpu: {value: 354us, origin: fitted, source: *clusters}
-wake_delay: {value: 62.2us, origin: fitted, source: *clusters}
-mutation_cpu: {value: 1.89us, origin: fitted, source: *clusters}
-mutation_cpu_per_byte: {value: 1.4ns/B, origin: fitted, source: *clusters}
-partition_cpu: {value: 1.89us, origin: fitted, source: *clusters}
-read_cpu: {value: 9.7us, origin: fitted, source: *clusters}
-read_cpu_per_sstable: {value: 9.7us, origin: fitted, source: *clusters}
+client_cpu: {value: 12.6us, origin: fitted, source: &clusters "published clusters of 3.0 and 3.11, in step with the costs of 4 and 5"}
+client_wait_cpu: {value: 75.3us, origin: fitted, source: *clusters}
+client_delay: {value: 92.4us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 8.79us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 0.727ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 9.2us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 0.727ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 108us, origin: fitted, source: *clusters}
+wait_cpu: {value: 321us, origin: fitted, source: *clusters}
+wake_delay: {value: 40us, origin: fitted, source: *clusters}
+mutation_cpu: {value: 1.77us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 1.45ns/B, origin: fitted, source: *clusters}
+partition_cpu: {value: 1.77us, origin: fitted, source: *clusters}
+read_cpu: {value: 9.03us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 9.03us, origin: fitted, source: *clusters}
 
+client_handover_cpu: {value: 76us, origin: assumed, source: as measured for driver 4.19}
 wake_delay_cv: {value: 1, origin: assumed, source: that of an exponential distribution}
 mutation_cpu_per_row: {value: 3us, origin: assumed, source: a share of the work on a whole write}
 compaction_cpu_per_byte: {value: 20ns/B, origin: assumed, source: the order of what a live 5.0.9 node takes}

@@ -27,20 +27,32 @@ TEST(ImportOldTopology, TheRateIsThatOfTheLastTenMinutes) {
   EXPECT_THAT(warnings(old_topology_with({})), Not(HasSubstr("capacity")));
 }
 
+/// At 1,000 tuples a second, with 400 µs in its last ten minutes.
+std::string page_of_price(int uptime, const char* lifetime_mean) {
+  return fmt::format(
+      R"({{"id": "price", "topologyId": "billing-4-1717400000", "componentType": "bolt", "window": ":all-time",
+      "executorStats": [{{"id": "[1-1]", "uptimeSeconds": {0}}}],
+      "boltStats": [{{"window": ":all-time", "executed": {0}000, "executeLatency": "{1}"}},
+                    {{"window": "600", "executed": 600000, "executeLatency": "0.400"}}]}})",
+      uptime, lifetime_mean);
+}
+
 TEST(ImportOldTopology, ARoundedLifetimeMeanIsNotMagnified) {
-  // A week at 1,000 a second. The mean's last digit steps up between the snapshots.
-  const auto page = [](int uptime, const char* mean) {
-    return fmt::format(
-        R"({{"id": "price", "topologyId": "billing-4-1717400000", "componentType": "bolt", "window": ":all-time",
-        "executorStats": [{{"id": "[1-1]", "uptimeSeconds": {0}}}],
-        "boltStats": [{{"window": ":all-time", "executed": {0}000, "executeLatency": "{1}"}},
-                      {{"window": "600", "executed": 600000, "executeLatency": "0.400"}}]}})",
-        uptime, mean);
-  };
+  // After a week, the mean's last digit steps up between the snapshots.
   for (const char* later : {"0.300", "0.301"}) {
-    EXPECT_THAT(import(old_topology_with({page(604'800, "0.300"), page(605'100, later)})).yaml,
-                HasSubstr("cost: 400us"));
+    EXPECT_THAT(
+        import(old_topology_with({page_of_price(604'800, "0.300"), page_of_price(605'100, later)}))
+            .yaml,
+        HasSubstr("cost: 400us"));
   }
+}
+
+TEST(ImportOldTopology, ADifferenceThatRulesOutTheWindowIsBelieved) {
+  // (30,000 × 0.305 − 29,700 × 0.300) / 300 is 0.8, and rounding explains only 0.1 of it.
+  EXPECT_THAT(
+      import(old_topology_with({page_of_price(29'700, "0.300"), page_of_price(30'000, "0.305")}))
+          .yaml,
+      HasSubstr("cost: 800us"));
 }
 
 TEST(ImportStormSettings, NumbersInQuotesAreTheSameNumbers) {

@@ -59,7 +59,7 @@ TEST(Polling, SlowsWorkOnlyWhenTheCoresAreFull) {
                   "/throughput_per_s");
   };
   EXPECT_THAT(throughput("4"), within(0.02, 100));
-  EXPECT_THAT(throughput("1"), within(0.02, 100 / 1.5));
+  EXPECT_THAT(throughput("1"), within(0.02, 100 * 0.5));
 }
 
 TEST(Collector, StopsAWorkersThreads) {

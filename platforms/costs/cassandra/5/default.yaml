@@ -1,24 +1,24 @@
 # Cassandra 4 and 5, with Java driver 4. scripts/fit-corpus writes the first block: see docs/validation.md.
 version: 1
 extends: ../default.yaml
-client_cpu: {value: 3.81us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
-client_handover_cpu: {value: 22.9us, origin: fitted, source: *clusters}
-client_wait_cpu: {value: 22.9us, origin: fitted, source: *clusters}
-client_delay: {value: 102us, origin: fitted, source: *clusters}
-coordinator_cpu: {value: 6.91us, origin: fitted, source: *clusters}
-coordinator_cpu_per_byte: {value: 0.609ns/B, origin: fitted, source: *clusters}
-internode_cpu: {value: 3.35us, origin: fitted, source: *clusters}
-internode_cpu_per_byte: {value: 0.609ns/B, origin: fitted, source: *clusters}
-handover_cpu: {value: 64.7us, origin: fitted, source: *clusters}
-wait_cpu: {value: 141us, origin: fitted, source: *clusters}
-wake_delay: {value: 63.5us, origin: fitted, source: *clusters}
-mutation_cpu: {value: 1.52us, origin: fitted, source: *clusters}
-mutation_cpu_per_byte: {value: 1.22ns/B, origin: fitted, source: *clusters}
-partition_cpu: {value: 1.52us, origin: fitted, source: *clusters}
-read_cpu: {value: 11us, origin: fitted, source: *clusters}
-read_cpu_per_sstable: {value: 11us, origin: fitted, source: *clusters}
+client_cpu: {value: 3us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
+client_wait_cpu: {value: 18us, origin: fitted, source: *clusters}
+client_delay: {value: 75.9us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 5.69us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 0.545ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 10.1us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 0.545ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 65.1us, origin: fitted, source: *clusters}
+wait_cpu: {value: 123us, origin: fitted, source: *clusters}
+wake_delay: {value: 37.5us, origin: fitted, source: *clusters}
+mutation_cpu: {value: 1.33us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 1.09ns/B, origin: fitted, source: *clusters}
+partition_cpu: {value: 1.33us, origin: fitted, source: *clusters}
+read_cpu: {value: 7.85us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 7.85us, origin: fitted, source: *clusters}
 
 # From a live 5.0.9 node on one core of a virtual AMD EPYC.
+client_handover_cpu: {value: 76us, origin: measured, source: "driver 4.19 with one write in flight to a live ring, less client_cpu"}
 read_cpu_per_byte: {value: 1.3ns/B, origin: measured, source: &scans "a live 5.0.9 node, as replica and coordinator, on 1,000 rows of 100 B and 1 kB"}
 read_cpu_per_row: {value: 1.45us, origin: measured, source: *scans}
 read_cpu_per_tombstone: {value: 0.84us, origin: measured, source: "a live 5.0.9 node, as replica and coordinator, on 10,000 tombstones"}
