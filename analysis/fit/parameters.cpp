@@ -14,6 +14,9 @@
 namespace spillway::fit {
 namespace {
 
+/// The deviation of the logarithm of a cost that has met no row of this cluster.
+const double untested = std::log(factor_of_untested_costs) / deviations_of_90;
+
 /// Those that are switched off too.
 std::vector<std::string> cost_keys(const Node& resolved) {
   std::vector<std::string> keys;
@@ -106,6 +109,7 @@ std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
     for (std::string& key : keys) key.insert(0, system + ".costs.");
     add_together(keys, loaded.resolved, parameters);
   }
+  for (Parameter& cost : parameters) cost.deviation = untested;
   const Node* bolts = find_key(loaded.resolved, "storm.bolts");
   if (parameters.empty() && bolts != nullptr) {
     for (const Node& bolt : bolts->items)
@@ -139,7 +143,6 @@ double deviation_between(double low, double high) {
 }  // namespace
 
 std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded) {
-  const double untested = std::log(factor_of_untested_costs) / deviations_of_90;
   std::vector<Parameter> parameters;
   const auto next_unknown = [&] { return parameters.empty() ? 0 : parameters.back().unknown + 1; };
   for (const auto& [system, error] : loaded.scenario.model_errors) {

@@ -313,10 +313,12 @@ void Processor::take_off(Job& thread) {
                    std::min(owed_, Seconds()));
   if (anyone_waits()) hand_out_cores();
 
-  // Fresh jobs beyond the cores are mostly tasks in a pool's queue, and not threads of their own.
-  // So together they may claim the share of one thread a core.
+  // The kernel shares by thread. But how many of a pool's jobs have a thread that can run is not
+  // known, so background work, which harms messages, is given the doubt: one rival for each core.
+  const bool in_doubt = census_[static_cast<std::size_t>(Lane::background)].lasting > 0;
+  const int rivals = in_doubt ? cores_ : std::max(total(&Census::fresh), cores_);
   // What is owed outlasts a moment when nobody waits, or jobs with gaps would starve a thread.
-  const double fair_cores = static_cast<double>(cores_) * lasting / (lasting + cores_);
+  const double fair_cores = static_cast<double>(cores_) * lasting / (lasting + rivals);
   owed_growth_ =
       fair_cores - static_cast<double>(spare_.size() + overstaying_.size() + shared_.size());
 }

@@ -205,7 +205,7 @@ GROUPS = {
     "corpus": Group(
         "scripts/score-corpus --each 40 --plot docs/corpus.png", corpus, in_readme=True
     ),
-    "load-test": Group("scripts/score-corpus --each 20 --fitted", load_test, in_readme=True),
+    "load-test": Group("scripts/score-corpus --each 40 --fitted", load_test, in_readme=True),
     "twins": Group("scripts/score-twins", table),
     "accuracy": Group("scripts/scoreboard", accuracy, in_readme=True),
     "speed": Group("tests/bench/speed" + MAY_MISS, speed, in_readme=True),

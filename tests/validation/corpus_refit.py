@@ -41,9 +41,11 @@ def fitted_to(cases: list[Case], start: Costs) -> Costs:
         scenario, observed = Path(scratch, "scenario.yaml"), Path(scratch, "rows.csv")
         scenario.write_text(json.dumps(in_common(scenarios)))
         with observed.open("w") as stream:
-            writer = csv.DictWriter(stream, list({name: 0 for row in rows for name in row}))
+            names = list({name: 0 for row in rows for name in row})
+            writer = csv.DictWriter(stream, names, restval="null")
             writer.writeheader()
             writer.writerows(rows)
         settings = {f"{system}.costs.{key}": value for key, value in start.items()}
-        fit = spillway(["fit", str(scenario), f"--observed={observed}"], settings)
+        words = ["fit", str(scenario), f"--observed={observed}", f"--out={scratch}/costs.yaml"]
+        fit = spillway(words, settings)
     return start | {one["key"].rpartition(".")[2]: one["value"] for one in fit["parameters"]}

@@ -30,10 +30,12 @@ def predictions_for(system: str, each: int | None, shipped: bool) -> list[Predic
 
 
 def predictions_after_a_fit(system: str, each: int | None) -> list[Prediction]:
-    """Each source's first closed loops, in the sample's order, are fitted. The rest are scored."""
+    """Each cluster's first closed loops, in the sample's order, are fitted. The rest are scored."""
+    clusters: dict[tuple[str, str], list[Case]] = {}
+    for case in published(system, each):
+        clusters.setdefault((case.source, case.row.get("cluster", "")), []).append(case)
     runs = []
-    for source, of_source in groupby(published(system, each), lambda case: case.source):
-        cases = list(of_source)
+    for (source, _), cases in clusters.items():
         tested = [case for case in cases if THROUGHPUT in case.measured][:ROWS_OF_A_LOAD_TEST]
         costs = fitted_to(tested, read_fits(system)[source][tested[0].profile])
         runs += [(case, costs) for case in cases if case not in tested]

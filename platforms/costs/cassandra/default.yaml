@@ -1,6 +1,6 @@
 # Cassandra 2 and 3, and their driver. scripts/fit-corpus writes the fitted costs: see docs/validation.md.
 version: 1
-model_error: {capacity_low: 0.47, capacity_high: 1.9, basis: "four published Cassandra clusters, each left out of the fit in turn"}
+model_error: {capacity_low: 0.52, capacity_high: 1.56, basis: "four published Cassandra clusters, each left out of the fit in turn"}
 client_cpu: {value: 12.6us, origin: fitted, source: &clusters "published clusters of 3.0 and 3.11, in step with the costs of 4 and 5"}
 client_wait_cpu: {value: 75.3us, origin: fitted, source: *clusters}
 client_delay: {value: 92.4us, origin: fitted, source: *clusters}

@@ -1,64 +1,89 @@
 # Written by spillway fit for the live lab's Cassandra on a virtual Intel Xeon, from 5 rows of lab-cassandra.csv.
-# Median error of p50_s on the rows held out: 21.7%.
-# Median error of p99_s on the rows held out: 36.9%.
-# Median error of throughput_per_s on the rows held out: 2.1%.
+# Median error of p50_s on the rows held out: 17.5%.
+# Median error of p99_s on the rows held out: 42.1%.
+# Median error of throughput_per_s on the rows held out: 4.6%.
 version: 1
 client_cpu:
-  value: 11us
-  origin: measured
-  source: driver 4.19 at full speed, less its hand-overs
+  value: 1.762us
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu, as one of 3 scaled together"
 client_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
-client_delay: {value: 77us, origin: fitted, source: a live 5.0.9 node with one write in flight}
+client_delay:
+  value: 37.19us
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 2 scaled together"
 client_delay_cv: {value: 0, origin: assumed, source: in no profile}
 network_thread_cpu: {value: 0s, origin: assumed, source: in no profile}
 network_thread_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 network_thread_per_replica: {value: 0, origin: assumed, source: in no profile}
 coordinator_cpu:
-  value: 9.16us
+  value: 10.47us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.32, as one of 3 scaled together
-  within_factor: 1.32
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
   scaled_together: true
 coordinator_cpu_per_byte:
-  value: 5ns/B
-  origin: assumed
-  source: a share of the fitted total for a byte
-internode_cpu: {value: 25us, origin: assumed, source: a share of the fitted total for a write}
-internode_cpu_per_byte:
-  value: 3ns/B
-  origin: assumed
-  source: a share of the fitted total for a byte
-wake_delay: {value: 0s, origin: assumed, source: in no profile}
-wake_delay_cv: {value: 0, origin: assumed, source: in no profile}
-mutation_cpu:
-  value: 7.046us
+  value: 0.4685ns/B
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.32, as one of 3 scaled together
-  within_factor: 1.32
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 3 scaled together"
+internode_cpu:
+  value: 18.58us
+  origin: fitted
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
+  scaled_together: true
+internode_cpu_per_byte:
+  value: 0.4685ns/B
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 3 scaled together"
+wake_delay:
+  value: 18.37us
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 2 scaled together"
+wake_delay_cv: {value: 1, origin: assumed, source: that of an exponential distribution}
+mutation_cpu:
+  value: 2.446us
+  origin: fitted
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
   scaled_together: true
 mutation_cpu_per_byte:
-  value: 0.3984ns/B
+  value: 0.9369ns/B
   origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows"
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 3 scaled together"
+mutation_cpu_per_row:
+  value: 5.518us
+  origin: fitted
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
+  scaled_together: true
 partition_cpu:
-  value: 10.57us
+  value: 2.446us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.32, as one of 3 scaled together
-  within_factor: 1.32
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
   scaled_together: true
 partition_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 read_cpu:
-  value: 97us
+  value: 6.809us
   origin: fitted
-  source: a live 5.0.9 node's 160 us for a read, less the other costs of one
+  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
 read_cpu_per_byte:
-  value: 5ns/B
-  origin: assumed
-  source: no reads were checked against a real cluster
+  value: 1.128ns/B
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
 read_cpu_per_sstable:
-  value: 40us
-  origin: assumed
-  source: no reads were checked against a real cluster
+  value: 6.809us
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
+read_cpu_per_row:
+  value: 1.258us
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
+read_cpu_per_tombstone:
+  value: 840ns
+  origin: measured
+  source: a live 5.0.9 node, as replica and coordinator, on 10,000 tombstones
 flush_cpu_per_byte:
   value: 4ns/B
   origin: measured
@@ -67,24 +92,41 @@ compaction_cpu_per_byte:
   value: 38ns/B
   origin: measured
   source: an idle 5.0.9 node compacted 47 MB of 1 kB rows in 1.8 s, LZ4 included
+validation_cpu:
+  value: 3.4us
+  origin: fitted
+  source: the times of repairs of 100 B and 1 kB rows on live 5.0.9 nodes
+validation_cpu_per_byte:
+  value: 1.7ns/B
+  origin: fitted
+  source: the times of repairs of 100 B and 1 kB rows on live 5.0.9 nodes
 header: {value: 100B, origin: assumed, source: "TCP, IP and Cassandra's framing"}
 row_overhead: {value: 33B, origin: documented, source: "the SSTable format, with a key of 8 bytes"}
 memtable_row_overhead:
   value: 492B
   origin: measured
   source: a live 5.0.9 node's memtables, with rows of 16 B to 1 kB
-cpu_cv:
-  value: 2.59
-  origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors"
+cpu_cv: {value: 1.5, origin: fitted, source: a live 5.0.9 node with one write in flight}
 handover_cpu:
-  value: 24.69us
+  value: 119.7us
   origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu"
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
+  scaled_together: true
 client_handover_cpu:
-  value: 46us
+  value: 44.64us
   origin: fitted
-  source: the CPU time of the lab's client with 1, 16 and 256 writes in flight
+  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu, as one of 3 scaled together"
+wait_cpu:
+  value: 226.2us
+  origin: fitted
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
+  within_factor: 1.29
+  scaled_together: true
+client_wait_cpu:
+  value: 10.57us
+  origin: fitted
+  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu, as one of 3 scaled together"
 spin_cores:
   value: 0.3
   origin: fitted
@@ -118,6 +160,7 @@ allocation_per_byte:
   value: 3.1
   origin: measured
   source: a live 5.0.9 node's TotalThreadAllocatedBytes
+model_error: {capacity_low: 0.61, capacity_high: 1.65, basis: a fit's errors on 5 saturated rows}
 fitted_over:
   cassandra.replication_factor: [1, 1]
   platform.groups.client.cores: [1, 1]

@@ -1,32 +1,43 @@
 # Written by spillway fit for the live lab's Storm on a virtual Intel Xeon, from 6 rows of lab-storm.csv.
-# Median error of p50_s on the rows held out: 6.2%.
-# Median error of p99_s on the rows held out: 24.6%.
-# Median error of throughput_per_s on the rows held out: 3.5%.
+# Median error of p50_s on the rows held out: 5.9%.
+# Median error of p99_s on the rows held out: 26.5%.
+# Median error of throughput_per_s on the rows held out: 3.4%.
 version: 1
 tuple_cpu:
-  value: 377.6ns
+  value: 671ns
   origin: fitted
-  source: "6 rows of lab-storm.csv; not determined: it trades off against storm.costs.serialize_cpu"
+  source: 6 rows of lab-storm.csv; within a factor of 1.09
+  within_factor: 1.09
 wakeup_cpu:
-  value: 12us
-  origin: measured
-  source: a JVM on a busy AMD EPYC, by scripts/measure-storm
+  value: 8.338us
+  origin: fitted
+  source: 6 rows of lab-storm.csv; within a factor of 1.59, as one of 2 scaled together
+  within_factor: 1.59
+  scaled_together: true
 serialize_cpu:
-  value: 0.6675us
+  value: 0.6169us
   origin: fitted
-  source: "6 rows of lab-storm.csv; not determined: it trades off against storm.costs.tuple_cpu, as one of 4 scaled together"
+  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
+  within_factor: "1.40"
+  scaled_together: true
 serialize_cpu_per_byte:
-  value: 0.2289ns/B
+  value: 0.2115ns/B
   origin: fitted
-  source: "6 rows of lab-storm.csv; not determined: it trades off against storm.costs.tuple_cpu, as one of 4 scaled together"
+  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
+  within_factor: "1.40"
+  scaled_together: true
 network_cpu:
-  value: 1.875us
+  value: 1.733us
   origin: fitted
-  source: "6 rows of lab-storm.csv; not determined: it trades off against storm.costs.tuple_cpu, as one of 4 scaled together"
+  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
+  within_factor: "1.40"
+  scaled_together: true
 network_cpu_per_byte:
-  value: 0.04132ns/B
+  value: 0.03819ns/B
   origin: fitted
-  source: "6 rows of lab-storm.csv; not determined: it trades off against storm.costs.tuple_cpu, as one of 4 scaled together"
+  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
+  within_factor: "1.40"
+  scaled_together: true
 tuple_header:
   value: 30B
   origin: documented
@@ -50,9 +61,11 @@ supervisor_poll:
 nimbus_poll: {value: 10s, origin: documented, source: nimbus.monitor.freq.secs in defaults.yaml}
 worker_start: {value: 10s, origin: assumed, source: fetching the assignment and starting a JVM}
 poll_cpu:
-  value: 6.5us
-  origin: measured
-  source: an idle executor of Storm 2.8.0 took 0.65% of a virtual AMD EPYC core
+  value: 4.516us
+  origin: fitted
+  source: 6 rows of lab-storm.csv; within a factor of 1.59, as one of 2 scaled together
+  within_factor: 1.59
+  scaled_together: true
 bolt_park_period:
   value: 50us
   origin: documented
@@ -87,6 +100,10 @@ allocation_per_byte:
   value: 1
   origin: assumed
   source: one copy of the payload for each queue that it enters
+model_error:
+  capacity_low: 0.76
+  capacity_high: 1.31
+  basis: a fit's errors on 10 saturated rows
 fitted_over:
   payloads.event.size: [100B, 100B]
   platform.groups.server.cores: [1, 2]
