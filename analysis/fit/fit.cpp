@@ -15,20 +15,14 @@
 namespace spillway::fit {
 namespace {
 
-/// Whether the parameters have ranges, which then weigh against the rows.
-bool has_prior(const Fit& fit) {
-  return fit.parameters.front().deviation > 0;
-}
-
-double residual_of(const Measurement& observed, double simulated, const Fit& fit) {
-  const double weight = has_prior(fit) ? least_error / usual_miss_of_a_row : 1;
-  if (unit_of_measure(observed.name) == Unit::fraction)
-    return weight * (simulated - observed.value);
+double residual_of(const Measurement& observed, double simulated, bool of_dashboard = false) {
+  if (unit_of_measure(observed.name) == Unit::fraction) return simulated - observed.value;
   // The offset keeps the logarithm finite at zero.
   const double offset = observed.value > 0 ? observed.value * resolution : 1;
-  const double miss = std::log((simulated + offset) / (observed.value + offset));
-  if (fit.dashboards) return miss * least_error / deviation_of(observed);
-  return miss * weight * std::log(throughput_tolerance) / std::log(tolerance_of(observed.name));
+  const double weight =
+      of_dashboard ? least_error / deviation_of(observed)
+                   : std::log(throughput_tolerance) / std::log(tolerance_of(observed.name));
+  return weight * std::log((simulated + offset) / (observed.value + offset));
 }
 
 /// Simulates observed rows. Every trial of a row has the same seeds, so that what differs between
@@ -97,7 +91,7 @@ class Simulator {
       const std::vector<double> simulated = predict(row, point);
       for (std::size_t i = 0; i < simulated.size(); ++i) {
         residuals.push_back(
-            residual_of(row.measured[i], simulated[i], fit_));
+            residual_of(row.measured[i], simulated[i], fit_.dashboards.has_value()));
         if (!std::isfinite(residuals.back())) return std::nullopt;
       }
     }
@@ -243,7 +237,7 @@ Fit fit_costs(const Request& request) {
     limits.lowest.push_back(std::log(parameter.lowest / parameter.start));
     limits.highest.push_back(std::log(parameter.highest / parameter.start));
   }
-  if (has_prior(fit)) limits.covariance = covariance_before(fit.parameters);
+  if (fit.dashboards) limits.covariance = covariance_before(fit.parameters);
   const auto model = [&](const std::vector<Factors>& points) {
     simulator.prepare(points, /*with_held_out=*/false);
     std::vector<Residuals> residuals;
@@ -260,7 +254,7 @@ Fit fit_costs(const Request& request) {
     if (!run.ok() || !is_saturated(row, run.result)) continue;
     fit.saturated |= !row.held_out;
     const auto measured = std::ranges::find(row.measured, "throughput_per_s", &Measurement::name);
-    misses.push_back(std::log(std::max(run.result.throughput.value() / measured->value, resolution)));
+    misses.push_back(residual_of(*measured, run.result.throughput.value()));
   }
   fit.model_errors = fit.scenarios.front().scenario.model_errors;
   if (fit.dashboards) {

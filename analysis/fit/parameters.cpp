@@ -14,9 +14,6 @@
 namespace spillway::fit {
 namespace {
 
-/// The deviation of the logarithm of a cost that has met no row of this cluster.
-const double untested = std::log(factor_of_untested_costs) / deviations_of_90;
-
 /// Those that are switched off too.
 std::vector<std::string> cost_keys(const Node& resolved) {
   std::vector<std::string> keys;
@@ -105,11 +102,16 @@ void add_together(const std::vector<std::string>& keys, const Node& resolved,
 
 std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
   std::vector<Parameter> parameters;
+  const auto is_known = [&](const std::string& key) {
+    const Node* origin = find_key(loaded.resolved, key + ".origin");
+    return origin != nullptr && (origin->text == "measured" || origin->text == "documented");
+  };
   for (auto [system, keys] : kinds_of_cost) {
     for (std::string& key : keys) key.insert(0, system + ".costs.");
+    // Nearly all of Storm's were measured, on a machine that may be unlike the user's.
+    if (system == "cassandra") std::erase_if(keys, is_known);
     add_together(keys, loaded.resolved, parameters);
   }
-  for (Parameter& cost : parameters) cost.deviation = untested;
   const Node* bolts = find_key(loaded.resolved, "storm.bolts");
   if (parameters.empty() && bolts != nullptr) {
     for (const Node& bolt : bolts->items)
@@ -143,6 +145,7 @@ double deviation_between(double low, double high) {
 }  // namespace
 
 std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded) {
+  const double untested = std::log(factor_of_untested_costs) / deviations_of_90;
   std::vector<Parameter> parameters;
   const auto next_unknown = [&] { return parameters.empty() ? 0 : parameters.back().unknown + 1; };
   for (const auto& [system, error] : loaded.scenario.model_errors) {

@@ -8,8 +8,6 @@ namespace spillway::fit {
 inline constexpr double resolution = 0.001;
 /// No real measurement is trusted more than this: the lab's quietest repeats differ by 1 to 3%.
 inline constexpr double least_error = 0.02;
-/// With the right costs, the model misses a row's throughput by about this much, as in the lab.
-inline constexpr double usual_miss_of_a_row = 0.1;
 /// The factor by which a value may move either way, unless the user gives its limits. Default costs
 /// are out by up to ten times, and a cost that stands in for a missing one by more.
 inline constexpr double default_reach = 100;

@@ -2,7 +2,6 @@
 #include <deque>
 
 #include "spillway/analysis/plan/trial.hpp"
-#include "spillway/models/core/full.hpp"
 #include "spillway/models/core/trend.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/scenario/peak.hpp"
@@ -14,13 +13,13 @@ namespace {
 constexpr double least_messages_seen = 10'000;
 constexpr double share_above_p99 = 0.01;
 
-/// A run that is full, and has simulated so many messages and such a share of its time, will take
+/// A run that is busy, and has simulated so many messages and such a share of its time, will take
 /// millions: each pause's backlog drains too slowly. One with room needs a quarter (measured).
 constexpr double messages_to_settle = 400'000;
 constexpr double share_of_a_settled_run = 0.1;
 
 bool never_settles(double offered, Effort effort) {
-  return effort.busiest >= full_utilization && effort.exact_fraction > share_of_a_settled_run &&
+  return effort.busiest >= suspect_utilization && effort.exact_fraction > share_of_a_settled_run &&
          offered * effort.exact_fraction > messages_to_settle;
 }
 

@@ -155,37 +155,39 @@ class Examination {
 
   void sample() {
     try_sample(at_highest_load());
-    if (!question_.slo().disk) return;
     const Sample at_mean_load{sample_messages, question_.as_written().peak.varies};
+    std::vector<Summary> runs;
     for (const Tried& one : samples_of(trials_at(1, Loss::long_ago), at_mean_load)) {
+      const double limit = question_.slo().disk.value_or(HUGE_VAL);
       const Outcome by_disks =
-          outcome_by_disks(forecast_of(one.run.result, question_.horizon()), *question_.slo().disk);
-      if (by_disks.disk_share.value_or(0) * full_utilization > *question_.slo().disk)
+          outcome_by_disks(forecast_of(one.run.result, question_.horizon()), limit);
+      if (by_disks.disk_share.value_or(0) * full_utilization > limit)
         conclude(by_disks, one.run, "");
+      runs.push_back(one.run.result);
     }
+    foresee_ageing(runs);
+    if (!entrant_.aged.empty()) try_sample(in_worst_case(at_highest_load()));
+  }
+
+  void foresee_ageing(const std::vector<Summary>& runs) {
+    if (!entrant_.passes() || runs.empty()) return;
+    std::vector<const SectionSet*> summaries;
+    for (const Summary& summary : runs) summaries.push_back(&summary);
+    entrant_.aged = aged_states(summaries);
   }
 
   void steady() {
     const std::vector<Summary> runs = run(trials_at(1, Loss::long_ago), "");
     entrant_.steady = runs.front();
     note_p99(runs.front());
-    if (!entrant_.passes()) return;
-    std::vector<const SectionSet*> summaries;
-    for (const Summary& summary : runs) summaries.push_back(&summary);
-    entrant_.aged = aged_states(summaries);
+    foresee_ageing(runs);
   }
 
   void aged() {
-    try_sample(in_worst_case(at_highest_load()));
-    if (!entrant_.passes()) return;
     note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
   }
 
-  void catch_up() {
-    const std::vector<Trial> all = in_worst_case(at_highest_load());
-    try_sample(all);
-    if (entrant_.passes()) run(all, at_highest_load_in_words());
-  }
+  void catch_up() { run(in_worst_case(at_highest_load()), at_highest_load_in_words()); }
 
   /// For how long the load had to wait. What is sent again is as much work as what has waited.
   [[nodiscard]] Seconds outage_in(const Summary& run) const {
@@ -214,7 +216,8 @@ class Examination {
     const double needed = allowed / std::max(allowed - *entrant_.outage, allowed / most_growth);
     if (needed <= entrant_.catch_up) return;
     entrant_.catch_up = std::ceil(needed / catch_up_step) * catch_up_step;
-    catch_up();
+    try_sample(in_worst_case(at_highest_load()));
+    if (entrant_.passes()) catch_up();
     if (!entrant_.passes()) entrant_.stage = Stage::catch_up;
   }
 

@@ -13,9 +13,6 @@
 
 namespace spillway::plan {
 
-/// A resource that is this busy can be why a run fails. Waits are then four times the work (M/M/1).
-constexpr double suspect_utilization = 0.8;
-
 enum class Stage {
   sample,      ///< Of a large load, a few messages: is anything full?
   steady,      ///< The scenario's own run and events, long after the hosts were lost.

@@ -15,6 +15,9 @@ namespace spillway::plan {
 /// So many messages take a second or two. A run with fewer is not worth making smaller.
 constexpr double affordable_messages = 200'000;
 
+/// A resource that is this busy can be why a run fails. Waits are then four times the work (M/M/1).
+constexpr double suspect_utilization = 0.8;
+
 /// What a plan asks of a candidate that has passed on a new store, with its hosts crashed.
 struct WorstCase {
   std::vector<AgedState> aged;

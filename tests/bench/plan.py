@@ -54,7 +54,7 @@ def against_the_release() -> Ratios:
 def listed() -> Ratios:
     def among(storm: str, ring: str, parallelism: str) -> float:
         return plan_cpu_s(
-            "plan",
+            str(ROOT / "scenarios/plan.yaml"),
             "plan.choose=null",
             f"plan.choose={{platform.groups.storm.count: '{storm}', storm.bolts.parse.parallelism: "
             f"'{parallelism}', platform.groups.cassandra.count: '{ring}'}}",

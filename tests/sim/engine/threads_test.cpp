@@ -87,16 +87,35 @@ TEST(Threads, ALongJobGetsItsShareOfASaturatedHost) {
   }
 }
 
+void time_a_long_job(Bench& bench, Lane lane) {
+  const auto done = [&] {
+    bench.note()();
+    bench.engine.stop();
+  };
+  bench.node[0]->compute(seconds(0.5), done, lane);
+}
+
 TEST(Threads, ALongJobGetsItsShareBesideJobsThatLeaveGaps) {
   const auto both = [](Bench& bench) {
     ask_for_jobs_with_gaps(bench);
-    bench.node[0]->compute(seconds(0.5), [&] {
-      bench.note()();
-      bench.engine.stop();
-    });
+    time_a_long_job(bench, Lane::background);
   };
   // Two threads that each want over half of a core get half. The gaps alone would take 5 s.
   expect_notes({1}, both, three_hosts(1), 0.04);
+}
+
+void wake_again_and_again(Bench& bench) {
+  bench.node[0]->compute(microseconds(100), [&bench] {
+    bench.engine.traffic_clock().after({}, [&bench] { wake_again_and_again(bench); });
+  });
+}
+
+TEST(Threads, ABusyThreadHasOneShareAmongAllThatCanRun) {
+  const auto four = [](Bench& bench) {
+    for (int i = 0; i < 3; ++i) wake_again_and_again(bench);
+    time_a_long_job(bench, Lane::traffic);
+  };
+  expect_notes({4 * 0.5}, four, three_hosts(1), 0.04);
 }
 
 TEST(Threads, AChangeOfSpeedReachesRunningJobs) {

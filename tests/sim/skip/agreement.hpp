@@ -43,6 +43,8 @@ inline testing::Margin margin_of(const std::string& field, const std::vector<Jso
                                                      {"p50", amount},
                                                      {"latency_s", slow_time},
                                                      {"complete_latency_s", slow_time},
+{"coordinator_read_latency_s", slow_time},
+{"coordinator_write_latency_s", slow_time},
                                                      {"execute_latency_s", slow_time},
                                                      {"longest_s", extreme},
                                                      {"time_fraction", slow_time},

@@ -94,7 +94,7 @@ std::vector<Case> matrix() {
         "streams.sensors={count: 1, rate: 8000/s, in_flight: 300}",
         "cassandra={concurrent_writes: 4, native_transport_max_threads: 16, "
         "write_request_timeout: 500ms, costs: {extends: default, write_allocation: 0B}}"},
-       60});
+       90});
   cases.push_back({"CassandraOverwritesAndTombstones",
                    cassandra,
                    {"platform.groups.clients.nic=1Gbps",
