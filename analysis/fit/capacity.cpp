@@ -104,7 +104,8 @@ void add_capacity(const StudyScenario& scenario, int jobs, Fit& fit) {
   for (std::size_t i = 0; i < dearer.size(); ++i) dearer[i][i] += step_of_capacity;
   Factors slopes;
   for (const Summary& run : run_at(load, dearer))
-    slopes.push_back(std::log(capacity / (load * dashboards.lasting_share(run))) / step_of_capacity);
+    slopes.push_back(std::log(capacity / (load * dashboards.lasting_share(run))) /
+                     step_of_capacity);
   const double untested = std::max(0.0, 1 - dashboards.loads.back() / capacity);
   fit.capacity = {Rate(capacity * dashboards.rate_at_one), error_along(slopes, fit, untested),
                   full.bottleneck.name};

@@ -171,10 +171,9 @@ void add_rows(Dashboards& dashboards, const Scenario& base, std::vector<Observat
       load += dashboards.rates[moment] / dashboards.rate_at_one;
     dashboards.loads.push_back(load / static_cast<double>(moments.size()));
     rows.push_back({.settings = dashboards.settings_at(dashboards.loads.back(), base),
-                                 .held_out = level == levels_of_load / 2,
-                                 .where = {.file = dashboards.panels.front().file}});
-    for (const Panel& panel : dashboards.panels)
-      add_measurement(panel, moments, rows.back());
+                    .held_out = level == levels_of_load / 2,
+                    .where = {.file = dashboards.panels.front().file}});
+    for (const Panel& panel : dashboards.panels) add_measurement(panel, moments, rows.back());
   }
 }
 
@@ -241,8 +240,10 @@ Dashboards read_dashboards(const std::vector<std::string>& files, const StudySce
 
   const Scenario base = scenario.load().scenario;
   const auto is_closed = [](const SourceSpec& source) { return !source.load->rate; };
-  if (base.peak.varies || base.peak.rate <= Rate() || std::ranges::any_of(base.sources(), is_closed))
-    throw BadInput({.file = scenario.file()}, "needs a constant `rate` for each source, to be scaled");
+  if (base.peak.varies || base.peak.rate <= Rate() ||
+      std::ranges::any_of(base.sources(), is_closed))
+    throw BadInput({.file = scenario.file()},
+                   "needs a constant `rate` for each source, to be scaled");
   dashboards.offered_at_one = base.peak.rate / base.load;
   const Summary run =
       simulate(scenario.load(dashboards.settings_at(base.load, base)).scenario).summary;

@@ -29,7 +29,8 @@ struct Dashboards {
   /// Those of a run at this load that is just long enough to measure.
   [[nodiscard]] Settings settings_at(double load, const Scenario& scenario) const;
   /// A measure of such a run, or the CPU use of a system's hosts as a dashboard would show it.
-  [[nodiscard]] std::optional<double> shown_of(const Summary& run, const std::string& measure) const;
+  [[nodiscard]] std::optional<double> shown_of(const Summary& run,
+                                               const std::string& measure) const;
   /// The share of an overloaded run's load that could be completed with the upkeep too.
   [[nodiscard]] double lasting_share(const Summary& full) const;
 };

@@ -118,8 +118,7 @@ std::vector<Parameter> usual_parameters(const LoadedScenario& loaded) {
       add_together({"storm.bolts." + bolt.key + ".cost"}, loaded.resolved, parameters);
   }
   if (parameters.empty()) {
-    throw BadInput({},
-                   "the scenario has no cost to fit; name one with --adjust KEY=LOW..HIGH");
+    throw BadInput({}, "the scenario has no cost to fit; name one with --adjust KEY=LOW..HIGH");
   }
   return parameters;
 }

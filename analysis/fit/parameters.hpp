@@ -26,8 +26,8 @@ struct Parameter {
 };
 
 /// From KEY, KEY=LOW..HIGH or KEY+KEY, where a cost may go by its last name. With none named, it is
-/// each system's costs of a message, in a few groups. If all of those are zero, it is the bolts' own
-/// costs. Throws BadInput.
+/// each system's costs of a message, in a few groups. If all of those are zero, it is the bolts'
+/// own costs. Throws BadInput.
 [[nodiscard]] std::vector<Parameter> choose_parameters(const std::vector<std::string>& named,
                                                        const LoadedScenario& scenario);
 
@@ -37,7 +37,8 @@ struct Parameter {
 [[nodiscard]] std::vector<Parameter> parameters_with_ranges(const LoadedScenario& loaded);
 
 /// Of their unknowns.
-[[nodiscard]] std::vector<std::vector<double>> covariance_before(const std::vector<Parameter>& parameters);
+[[nodiscard]] std::vector<std::vector<double>> covariance_before(
+    const std::vector<Parameter>& parameters);
 
 /// Those that give the parameters their values at these factors.
 [[nodiscard]] std::vector<std::string> settings_at(const std::vector<Parameter>& parameters,

@@ -38,7 +38,8 @@ UiCounts counts_between(const UiCounts& first, const UiCounts& last, const UiCou
     const double doubt = rounding_ms * (first[count] + last[count]);
     const double likely = mean_ms(latest[count] > 0 ? latest : last, sum, count) * between[count];
     const double difference = last[sum] - first[sum];
-    between.totals[sum] = std::max(0.0, std::abs(likely - difference) <= doubt ? likely : difference);
+    between.totals[sum] =
+        std::max(0.0, std::abs(likely - difference) <= doubt ? likely : difference);
   }
   return between;
 }

@@ -13,14 +13,16 @@ namespace {
 constexpr double least_messages_seen = 10'000;
 constexpr double share_above_p99 = 0.01;
 
-/// A run that is busy, and has simulated so many messages and such a share of its time, will take
-/// millions: each pause's backlog drains too slowly. One with room needs a quarter (measured).
+/// A busy run that has simulated so many messages is slow to drain each pause's backlog. One with
+/// room needs a quarter of them (measured).
 constexpr double messages_to_settle = 400'000;
-constexpr double share_of_a_settled_run = 0.1;
+/// It still goes on if all of it would take no more than these.
+constexpr double messages_worth_an_answer = 2'000'000;
 
-bool never_settles(double offered, Effort effort) {
-  return effort.busiest >= suspect_utilization && effort.exact_fraction > share_of_a_settled_run &&
-         offered * effort.exact_fraction > messages_to_settle;
+bool never_settles(double offered, double expected, Effort effort) {
+  return effort.busiest >= suspect_utilization &&
+         offered * effort.exact_fraction > messages_to_settle &&
+         expected * effort.exact_fraction > messages_worth_an_answer;
 }
 
 }  // namespace
@@ -39,7 +41,7 @@ GiveUp early_stop(const Scenario& scenario) {
   return [=, warmup = scenario.warmup](Seconds now, const MessageCounts& messages,
                                        Effort effort) mutable {
     const auto offered = static_cast<double>(messages.offered);
-    if (should_settle && never_settles(offered, effort)) return true;
+    if (should_settle && never_settles(offered, expected, effort)) return true;
     if (now <= warmup) offered_in_warmup = offered;
     const Seconds overdue_if_before = now - slo.p99.value_or(Seconds()) * p99_luck;
     offered_by.emplace_back(now, offered);

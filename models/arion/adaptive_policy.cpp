@@ -183,7 +183,9 @@ class AdaptivePolicy final : public OverloadController {
       lean.demands[i].rate = std::exchange(peaks_[i], layout_.demands[i].rate);
     }
     // With a deadline, a store may be so overfull that its queue would take a review to reach it.
-    const double fill = settings_.deadline ? 1 + *settings_.deadline * share_for_waiting / review_period() : give_back_below;
+    const double fill = settings_.deadline
+                            ? 1 + *settings_.deadline * share_for_waiting / review_period()
+                            : give_back_below;
     const Packing packing = estimator_.pack(lean, fill);
     if (packing.fits && packing.used < std::ssize(layout_.additional_servers())) {
       lean.servers = packing.servers;
@@ -192,8 +194,8 @@ class AdaptivePolicy final : public OverloadController {
     const std::vector<Utilization> uses = estimator_.of_streams(lean);
     for (std::size_t i = 0; i < peaks_.size(); ++i) {
       Demand& demand = lean.demands[i];
-      demand.substreams =
-          std::min(demand.substreams, substreams_for(demand, uses[i], give_back_below * client_share()));
+      demand.substreams = std::min(
+          demand.substreams, substreams_for(demand, uses[i], give_back_below * client_share()));
       demand.rate = layout_.demands[i].rate;
     }
     if (lean.routes() != layout_.routes()) {

@@ -99,7 +99,8 @@ EdgeForecast::Outlook EdgeForecast::under(const std::string& codec) const {
 
 bool EdgeForecast::is_full(Bandwidth speed) const {
   const double link = sum_.counts.sent / sum_.duration / speed;
-  return std::max(link, model_.load({.compress = sum_.counts.compress}, sum_.duration)) > full_utilization;
+  return std::max(link, model_.load({.compress = sum_.counts.compress}, sum_.duration)) >
+         full_utilization;
 }
 
 bool EdgeForecast::is_settled() const {

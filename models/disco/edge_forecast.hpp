@@ -25,7 +25,7 @@ class EdgeForecast {
     Seconds length;
     Rate tuples;
     double held_back = 1;  ///< The messages offered, for each one that the spouts took.
-    double card_use = 1;  ///< Of Storm's busiest network card.
+    double card_use = 1;   ///< Of Storm's busiest network card.
     bool keeps_up = false;
   };
 
@@ -72,7 +72,7 @@ class EdgeForecast {
   Bytes size_;  ///< Of a tuple, before the codec.
   Bandwidth speed_ = Bandwidth::infinite();
   Bandwidth least_speed_;  ///< Known while something other than a card holds the spouts back.
-  Seconds latency_;  ///< The part of a batch's transit that no codec shortens.
+  Seconds latency_;        ///< The part of a batch's transit that no codec shortens.
   Seconds quickest_transit_ = Seconds::infinite();
 
   // Without a codec. The worst are of two periods in a row, since one may be a pause.

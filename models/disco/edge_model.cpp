@@ -108,10 +108,11 @@ bool EdgeModel::knows(const std::string& codec) const {
 bool EdgeModel::is_useless(const std::string& codec) const {
   // JPEG acts on frames alone, whatever its quality.
   return codec != "none" && std::ranges::any_of(seen_, [&](const auto& each) {
-    const auto& [name, seen] = each;
-    const bool alike = name == codec || (codec::jpeg_quality(name) && codec::jpeg_quality(codec));
-    return alike && seen.tuples >= tuples_to_see_no_effect && saves_nothing(seen);
-  });
+           const auto& [name, seen] = each;
+           const bool alike =
+               name == codec || (codec::jpeg_quality(name) && codec::jpeg_quality(codec));
+           return alike && seen.tuples >= tuples_to_see_no_effect && saves_nothing(seen);
+         });
 }
 
 double EdgeModel::load(const Counts& counts, Seconds duration) const {

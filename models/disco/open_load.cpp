@@ -102,10 +102,11 @@ class OpenLoadPolicy final : public Controller {
     const bool missed = load_.lost > 0 || (topology_.deadline && load_.p99 > *topology_.deadline);
     boldness_ = std::clamp(boldness_ * (missed ? 0.5 : recovery_a_period), 0.1, 1.0);
 
-    EdgeForecast::Period period{.length = length,
-                                .held_back = load_.offered / std::max(load_.taken(before), 1.0),
-                                .card_use = seen.hosts.empty() ? 1 : control::busiest_storm_card(seen.hosts),
-                                .keeps_up = !load_.is_behind()};
+    EdgeForecast::Period period{
+        .length = length,
+        .held_back = load_.offered / std::max(load_.taken(before), 1.0),
+        .card_use = seen.hosts.empty() ? 1 : control::busiest_storm_card(seen.hosts),
+        .keeps_up = !load_.is_behind()};
     for (std::size_t place = 0; place < seen.edges.size(); ++place) {
       edges_[place].model().follow(seen.components);
       period.tuples = seen.edges[place].tuples / length;

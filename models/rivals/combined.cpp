@@ -40,7 +40,8 @@ Bottleneck bottleneck_in(const Observation& seen, double stored) {
   for (const StreamReport& stream : seen.streams) writing += static_cast<double>(stream.in_flight);
   if (writing / std::max(stored, 1.0) > load.in_flight / std::max(load.completed, 1.0) / 2)
     return Bottleneck::store;
-  return busiest_storm_card(seen.hosts) > full_utilization ? Bottleneck::network : Bottleneck::workers;
+  return busiest_storm_card(seen.hosts) > full_utilization ? Bottleneck::network
+                                                           : Bottleneck::workers;
 }
 
 /// Another node is no help where a client, one row or one coordinator is the limit.

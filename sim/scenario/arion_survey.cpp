@@ -113,9 +113,11 @@ void default_arion_models(Scenario& scenario, const Node& resolved) {
     return;
   }
   arion.survey.fingerprint = fingerprint_of_ring(scenario, resolved);
-  arion.survey.ring = std::make_shared<const Scenario>(Scenario{.dispatch = scenario.dispatch,
-                                                                .platform = scenario.platform,
-                                                                .cassandra = scenario.cassandra, .model_errors = scenario.model_errors});
+  arion.survey.ring =
+      std::make_shared<const Scenario>(Scenario{.dispatch = scenario.dispatch,
+                                                .platform = scenario.platform,
+                                                .cassandra = scenario.cassandra,
+                                                .model_errors = scenario.model_errors});
 }
 
 }  // namespace spillway

@@ -81,7 +81,7 @@ std::vector<std::string> absorbed_by(const Node& profile) {
   return {"gc_cpu",           "gc_cpu_per_byte",     "gc_old_cpu_per_byte", "cpu_cv",
           "handover_cpu",     "client_handover_cpu", "spin_cores",          "poll_cpu",
           "bolt_park_period", "bolt_sleep",          "transfer_sleep",      "wait_cpu",
-          "client_wait_cpu", "wake_delay"};
+          "client_wait_cpu",  "wake_delay"};
 }
 
 /// Releases up to 0.2 wrote no `model_error`, and that of the default costs does not hold for

@@ -55,6 +55,7 @@ def listed() -> Ratios:
     def among(storm: str, ring: str, parallelism: str) -> float:
         return plan_cpu_s(
             str(ROOT / "scenarios/plan.yaml"),
+            "duration=30s",
             "plan.choose=null",
             f"plan.choose={{platform.groups.storm.count: '{storm}', storm.bolts.parse.parallelism: "
             f"'{parallelism}', platform.groups.cassandra.count: '{ring}'}}",

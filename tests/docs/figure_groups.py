@@ -110,7 +110,7 @@ def arena(output: str) -> str:
             "Worse than none in": str(standing["worse_than_none"]),
             "Most regret under": max(
                 (kind for kind in standing["regret_by_kind"] if "saturated" not in kind),
-                key=lambda kind: standing["regret_by_kind"][kind]["mean"],
+                key=lambda kind: float(standing["regret_by_kind"][kind]["mean"]),
             ),
         }
         for standing in result["standings"]

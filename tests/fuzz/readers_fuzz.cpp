@@ -7,6 +7,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "spillway/analysis/fit/panel_file.hpp"
 #include "spillway/analysis/import/import.hpp"
 #include "spillway/analysis/import/stress.hpp"
 #include "spillway/io/csv/trace.hpp"
@@ -67,6 +68,13 @@ void trace(std::string_view input) {
   static_cast<void>(parse_trace(decode_text(parts[0], "input"), "input", options));
 }
 
+void panel(std::string_view input) {
+  const std::vector<std::string> parts = parts_of(input);
+  const fit::PanelFile read =
+      fit::parse_panel(decode_text(parts[0], "input"), parts.size() > 1 ? parts[1] : "cpu.csv");
+  static_cast<void>(read.values_at(read.start() + read.span() / 2));
+}
+
 void frame(std::string_view input) {
   // JPEG and PNG go to their libraries; only PNM is ours.
   try {
@@ -80,6 +88,7 @@ const std::map<std::string, std::function<void(std::string_view)>> targets{
     {"scenario", scenario},
     {"flux", flux},
     {"frame", frame},
+    {"panel", panel},
     {"cassandra", [](auto input) { return import_cassandra(as_files(input)); }},
     {"pipeline",
      [](auto input) { return import_pipeline(as_files(input), {.interval = seconds(9)}); }},

@@ -108,7 +108,7 @@ TEST_P(Stored, ResultsKeepEveryField) {
 TEST_P(Stored, ResultFoldersOpen) {
   const std::map<std::string, std::string> named{
       {"run", "ring-2"},        {"run-streams", "writer"}, {"run-traced", "slowest"},
-      {"sweep", "Every point"}, {"plan", " host"},       {"sensitivity", "streams.writer.size"}};
+      {"sweep", "Every point"}, {"plan", " host"},         {"sensitivity", "streams.writer.size"}};
   for (const fs::path& stored : fs::directory_iterator(folder() / "stored")) {
     if (!is_directory(stored)) continue;
     output_of(fmt::format("spillway report '{}'", stored.string()));

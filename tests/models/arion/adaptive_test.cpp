@@ -198,7 +198,8 @@ TEST(AdaptivePolicy, FollowsNodesThatLeave) {
     seen.hosts.resize(3);
     return policy->step(seen).routes.size();
   };
-  // Half the nodes carry 25,000/s, which is two of the streams, unless one coordinator is the limit.
+  // Half the nodes carry 25,000/s, which is two of the streams, unless one coordinator is the
+  // limit.
   EXPECT_EQ(redirects(0), 2);
   EXPECT_EQ(redirects(1), 0);
 }

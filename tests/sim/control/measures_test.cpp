@@ -67,10 +67,11 @@ TEST(AdaptiveDisco, TriesNoCodecThatCouldNotCarryABurst) {
   }
 }
 
-/// 1 Gbps carries 94 frames a second as they are, and a seventh of the tasks share the spout's host.
+/// 1 Gbps carries 94 frames a second as they are, and a seventh of the tasks share the spout's
+/// host.
 Json under_steady_frames(const std::string& rate, std::vector<std::string> settings) {
-  settings.insert(settings.end(), {"storm.spouts.cam.rate=" + rate, "storm.spouts.cam.buffer=5s",
-                                   "duration=60s"});
+  settings.insert(settings.end(),
+                  {"storm.spouts.cam.rate=" + rate, "storm.spouts.cam.buffer=5s", "duration=60s"});
   return run_scenario(control_case("bursts"), settings).summary;
 }
 

@@ -10,8 +10,7 @@ Json together(const std::string& change) {
   const std::string steps = "[{at: 0s, rate: 100/s}, {at: 2s, rate: 500/s}]";
   return run_scenario("together",
                       {"storm.bolts.match.selectivity=3", "payloads.extract.size=10kB",
-                       "storm.spouts.crawl.rate=" + steps,
-                       "duration=30s", "warmup=20s", change})
+                       "storm.spouts.crawl.rate=" + steps, "duration=30s", "warmup=20s", change})
       .summary;
 }
 

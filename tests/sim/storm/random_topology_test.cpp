@@ -58,7 +58,8 @@ class RandomSettings {
     if (one_in(2)) add("storm.queue_size={}", between(1, 20));
     if (one_in(2)) add("storm.batch={{size: {}, timeout: 100ms}}", between(2, 10));
     if (one_in(4)) add("storm.worker_memory={}", pick({"100kB", "2MB"}));
-    if (one_in(5)) add("controllers.disco={{batches_per_report: 5, policy: {}}}", pick({"paper", "adaptive"}));
+    if (one_in(5))
+      add("controllers.disco={{batches_per_report: 5, policy: {}}}", pick({"paper", "adaptive"}));
     if (one_in(5))
       add("controllers.scaler={{interval: 1s, policy: {}}}", pick({"ds2", "threshold"}));
     writes_ = one_in(3);
