@@ -102,7 +102,7 @@ Command& Command::option(const std::string& name, Value& target, const std::stri
                     : space == std::string::npos ? "N"
                                                  : name.substr(space + 1));
   // Otherwise a repeatable flag would swallow the positional arguments after it.
-  if (option->nonpositional()) option->allow_extra_args(false);
+  if (option->nonpositional()) option->allow_extra_args(name.ends_with("..."));
   return *this;
 }
 

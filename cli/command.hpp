@@ -39,9 +39,9 @@ class Command {
   [[nodiscard]] Command subcommand(const std::string& name, const std::string& summary,
                                    const std::string& example = "");
 
-  /// Declares "--name KIND" or a positional "NAME". A number needs no kind. `target` must outlive
-  /// the parsing. It may be a string, a vector of strings, an int, a double, or an optional int,
-  /// double or uint64_t.
+  /// Declares "--name KIND" or a positional "NAME". A number needs no kind, and "KIND..." takes
+  /// many. `target` must outlive the parsing. It may be a string, a vector of strings, an int, a
+  /// double, or an optional int, double or uint64_t.
   template <class Value>
   Command& option(const std::string& name, Value& target, const std::string& help,
                   Need need = Need::optional);

@@ -44,12 +44,12 @@ const Registration fit_command([](Command& root) {
       .option("SCENARIO", request.scenario, "A file, or the name of a shipped scenario", required)
       .option("--observed FILE", request.observed,
               "A CSV of scenario keys and results, or the output of cassandra-stress")
-      .option("--dashboards FILE", request.dashboards,
+      .option("--dashboards FILE...", request.dashboards,
               "In place of those, a day of rates, CPU use and latency")
       .option("--out FILE", arguments.out, "The cost profile to write", required)
       .option("--adjust COSTS", request.adjust,
-              "KEY, KEY=LOW..HIGH, or KEY+KEY to scale together; by default, Storm's CPU costs "
-              "and Cassandra's assumed or fitted times")
+              "KEY, KEY=LOW..HIGH, or KEY+KEY to scale together; by default, each system's "
+              "costs of a message, in a few groups")
       .option("--set KEY=VALUE", request.settings, "KEY=VALUE, for every row")
       .option("--seeds", request.seeds, "Runs of each row in each trial (default 1)")
       .option("--steps", request.steps, "The most steps to take (default 20)")

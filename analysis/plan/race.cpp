@@ -171,6 +171,12 @@ void Race::begin_heat(const Draws* draws, double lowest_rank) {
   }
 }
 
+/// The first crash shows what load every rival must catch up with.
+Stage Race::last_stage_of_rival(std::size_t point, Stage hardest) const {
+  return outlooks_.at(family_of(point)).knows_catch_up() ? hardest
+                                                         : std::max(hardest, Stage::crash);
+}
+
 std::optional<Entrant> Race::find_winner(const Draws* draws, Stage last, double lowest_rank) {
   begin_heat(draws, lowest_rank);
   std::vector<Entrant> leaders;  // Each is cheaper than the one before.
@@ -186,10 +192,7 @@ std::optional<Entrant> Race::find_winner(const Draws* draws, Stage last, double 
         return std::nullopt;
     }
     if (point) leaders.push_back(enter(*point));
-    // The first crash shows what load every rival must catch up with.
-    const bool shows_outage = point && !outlooks_.at(family_of(*point)).knows_catch_up();
-    const Stage through = shows_outage ? std::max(hardest, Stage::crash) : hardest;
-    const bool passes = run(leaders.back(), point ? through : last);
+    const bool passes = run(leaders.back(), point ? last_stage_of_rival(*point, hardest) : last);
     if (passes && !point) break;
     if (point && passes == had_leader) reach = std::max(2 * reach, first_reach);
     if (passes) continue;

@@ -53,6 +53,7 @@ class Race {
   [[nodiscard]] std::optional<std::size_t> least_strained(double budget, bool even_if_out);
   [[nodiscard]] bool is_out(std::size_t point);
   [[nodiscard]] bool is_too_full(std::size_t point) const;
+  [[nodiscard]] Stage last_stage_of_rival(std::size_t point, Stage hardest) const;
   [[nodiscard]] Entrant enter(std::size_t point) const;
   void begin_heat(const Draws* draws, double lowest_rank);
   void record(const Entrant& entrant);

@@ -52,7 +52,7 @@ TEST(ThetaStudy, ProfilingTooOftenAndTooLateBothCostThroughput) {
   EXPECT_GT(balanced["throughput_per_s"], often["throughput_per_s"]);
   EXPECT_GT(balanced["throughput_per_s"], late["throughput_per_s"]);
   // A fixed codec carries 90 pages a second for half the time, and 22 for the rest.
-  EXPECT_NEAR(late["throughput_per_s"], (90 + 22) / 2, 4);
+  EXPECT_NEAR(late["throughput_per_s"], (90 + 22) / 2.0, 4);
 }
 
 }  // namespace
