@@ -15,8 +15,8 @@ inline constexpr double default_reach = 100;
 inline constexpr double deviations_of_95 = 1.96;
 /// A parameter that the rows fix within this factor is known better than its default is.
 inline constexpr double determined_within = 2;
-/// Nine in ten of the published rows that a fit has not seen are within this of its capacity.
-inline constexpr double usual_error_after_a_fit = 1.5;
+/// After a fit to three rows, nine in ten of a published ring's others are within this.
+inline constexpr double usual_error_after_a_fit = 1.7;
 /// That experience counts for as much as so many of the user's own rows, whose spread alone says
 /// little when they are few.
 inline constexpr double rows_of_experience = 2;

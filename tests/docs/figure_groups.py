@@ -99,7 +99,7 @@ def arena(output: str) -> str:
     result = json.loads(output)
 
     def share(estimate: dict[str, float]) -> str:
-        return f"{estimate['mean']:+.2%} ± {estimate['margin']:.2%}"
+        return f"{estimate['mean']:+.2%} ± {estimate['high'] - estimate['mean']:.2%}"
 
     rows = [
         {

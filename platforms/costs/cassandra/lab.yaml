@@ -1,15 +1,15 @@
 # Written by spillway fit for the live lab's Cassandra on a virtual Intel Xeon, from 5 rows of lab-cassandra.csv.
-# Median error of p50_s on the rows held out: 17.5%.
-# Median error of p99_s on the rows held out: 42.1%.
-# Median error of throughput_per_s on the rows held out: 4.6%.
+# Median error of p50_s on the rows held out: 16.1%.
+# Median error of p99_s on the rows held out: 41.4%.
+# Median error of throughput_per_s on the rows held out: 6.7%.
 version: 1
 client_cpu:
-  value: 1.762us
+  value: 0.2617us
   origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu, as one of 3 scaled together"
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 2 scaled together"
 client_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 client_delay:
-  value: 37.19us
+  value: 2.571us
   origin: fitted
   source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 2 scaled together"
 client_delay_cv: {value: 0, origin: assumed, source: in no profile}
@@ -17,69 +17,69 @@ network_thread_cpu: {value: 0s, origin: assumed, source: in no profile}
 network_thread_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 network_thread_per_replica: {value: 0, origin: assumed, source: in no profile}
 coordinator_cpu:
-  value: 10.47us
+  value: 10.7us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 coordinator_cpu_per_byte:
-  value: 0.4685ns/B
+  value: 0.4317ns/B
   origin: fitted
   source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 3 scaled together"
 internode_cpu:
-  value: 18.58us
+  value: 18.98us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 internode_cpu_per_byte:
-  value: 0.4685ns/B
+  value: 0.4317ns/B
   origin: fitted
   source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 3 scaled together"
 wake_delay:
-  value: 18.37us
+  value: 1.27us
   origin: fitted
   source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 2 scaled together"
 wake_delay_cv: {value: 1, origin: assumed, source: that of an exponential distribution}
 mutation_cpu:
-  value: 2.446us
+  value: 2.5us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 mutation_cpu_per_byte:
-  value: 0.9369ns/B
+  value: 0.8634ns/B
   origin: fitted
   source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 3 scaled together"
 mutation_cpu_per_row:
-  value: 5.518us
+  value: 5.639us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 partition_cpu:
-  value: 2.446us
+  value: 2.5us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 partition_cpu_per_byte: {value: 0s/B, origin: assumed, source: in no profile}
 read_cpu:
-  value: 6.809us
+  value: 7.85us
   origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
+  source: a live ring of 5.0.9, and published clusters of 4.0 and 5.0
 read_cpu_per_byte:
-  value: 1.128ns/B
-  origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
+  value: 1.3ns/B
+  origin: measured
+  source: a live 5.0.9 node, as replica and coordinator, on 1,000 rows of 100 B and 1 kB
 read_cpu_per_sstable:
-  value: 6.809us
+  value: 7.85us
   origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
+  source: a live ring of 5.0.9, and published clusters of 4.0 and 5.0
 read_cpu_per_row:
-  value: 1.258us
-  origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
+  value: 1.45us
+  origin: measured
+  source: a live 5.0.9 node, as replica and coordinator, on 1,000 rows of 100 B and 1 kB
 read_cpu_per_tombstone:
   value: 840ns
   origin: measured
@@ -108,25 +108,25 @@ memtable_row_overhead:
   source: a live 5.0.9 node's memtables, with rows of 16 B to 1 kB
 cpu_cv: {value: 1.5, origin: fitted, source: a live 5.0.9 node with one write in flight}
 handover_cpu:
-  value: 119.7us
+  value: 122.4us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 client_handover_cpu:
-  value: 44.64us
-  origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu, as one of 3 scaled together"
+  value: 76us
+  origin: measured
+  source: driver 4.19 with one write in flight to a live ring, less client_cpu
 wait_cpu:
-  value: 226.2us
+  value: 231.2us
   origin: fitted
-  source: 5 rows of lab-cassandra.csv; within a factor of 1.29, as one of 7 scaled together
-  within_factor: 1.29
+  source: 5 rows of lab-cassandra.csv; within a factor of 1.25, as one of 7 scaled together
+  within_factor: 1.25
   scaled_together: true
 client_wait_cpu:
-  value: 10.57us
+  value: 1.57us
   origin: fitted
-  source: "5 rows of lab-cassandra.csv; not determined: it trades off against cassandra.costs.coordinator_cpu, as one of 3 scaled together"
+  source: "5 rows of lab-cassandra.csv; not determined: its effect is small beside the errors, as one of 2 scaled together"
 spin_cores:
   value: 0.3
   origin: fitted
@@ -160,7 +160,7 @@ allocation_per_byte:
   value: 3.1
   origin: measured
   source: a live 5.0.9 node's TotalThreadAllocatedBytes
-model_error: {capacity_low: 0.61, capacity_high: 1.65, basis: a fit's errors on 5 saturated rows}
+model_error: {capacity_low: 0.58, capacity_high: 1.73, basis: a fit's errors on 4 saturated rows}
 fitted_over:
   cassandra.replication_factor: [1, 1]
   platform.groups.client.cores: [1, 1]

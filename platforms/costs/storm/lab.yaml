@@ -1,43 +1,33 @@
 # Written by spillway fit for the live lab's Storm on a virtual Intel Xeon, from 6 rows of lab-storm.csv.
-# Median error of p50_s on the rows held out: 5.9%.
-# Median error of p99_s on the rows held out: 26.5%.
-# Median error of throughput_per_s on the rows held out: 3.4%.
+# Median error of p50_s on the rows held out: 5.8%.
+# Median error of p99_s on the rows held out: 25.3%.
+# Median error of throughput_per_s on the rows held out: 3.6%.
 version: 1
 tuple_cpu:
-  value: 671ns
+  value: 721.8ns
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.09
-  within_factor: 1.09
+  source: 6 rows of lab-storm.csv; within a factor of 1.05
+  within_factor: 1.05
 wakeup_cpu:
-  value: 8.338us
+  value: 9.539us
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.59, as one of 2 scaled together
-  within_factor: 1.59
-  scaled_together: true
+  source: "6 rows of lab-storm.csv; not determined: it has no clear effect on these rows, as one of 2 scaled together"
 serialize_cpu:
-  value: 0.6169us
+  value: 0.38us
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
-  within_factor: "1.40"
-  scaled_together: true
+  source: "6 rows of lab-storm.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
 serialize_cpu_per_byte:
-  value: 0.2115ns/B
+  value: 0.1303ns/B
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
-  within_factor: "1.40"
-  scaled_together: true
+  source: "6 rows of lab-storm.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
 network_cpu:
-  value: 1.733us
+  value: 1.068us
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
-  within_factor: "1.40"
-  scaled_together: true
+  source: "6 rows of lab-storm.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
 network_cpu_per_byte:
-  value: 0.03819ns/B
+  value: 0.02353ns/B
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.40, as one of 4 scaled together
-  within_factor: "1.40"
-  scaled_together: true
+  source: "6 rows of lab-storm.csv; not determined: it has no clear effect on these rows, as one of 4 scaled together"
 tuple_header:
   value: 30B
   origin: documented
@@ -61,11 +51,9 @@ supervisor_poll:
 nimbus_poll: {value: 10s, origin: documented, source: nimbus.monitor.freq.secs in defaults.yaml}
 worker_start: {value: 10s, origin: assumed, source: fetching the assignment and starting a JVM}
 poll_cpu:
-  value: 4.516us
+  value: 5.167us
   origin: fitted
-  source: 6 rows of lab-storm.csv; within a factor of 1.59, as one of 2 scaled together
-  within_factor: 1.59
-  scaled_together: true
+  source: "6 rows of lab-storm.csv; not determined: it has no clear effect on these rows, as one of 2 scaled together"
 bolt_park_period:
   value: 50us
   origin: documented
@@ -100,10 +88,7 @@ allocation_per_byte:
   value: 1
   origin: assumed
   source: one copy of the payload for each queue that it enters
-model_error:
-  capacity_low: 0.76
-  capacity_high: 1.31
-  basis: a fit's errors on 10 saturated rows
+model_error: {capacity_low: 0.79, capacity_high: 1.27, basis: a fit's errors on 9 saturated rows}
 fitted_over:
   payloads.event.size: [100B, 100B]
   platform.groups.server.cores: [1, 2]

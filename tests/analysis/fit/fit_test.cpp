@@ -112,7 +112,9 @@ TEST_F(FitCommand, NarrowsTheModelsErrorAsFarAsItsRowsJustify) {
   // Two costs can match any two rows, so those show nothing of the model.
   const std::string two = "streams.stress.size,throughput,use\n1kB,200,fit\n6kB,100,fit\n";
   EXPECT_NEAR(error_after(two).capacity_high, usual_error_after_a_fit, 0.02);
-  EXPECT_LT(error_after(two + "4kB,125,predict\n16kB,50,predict\n").capacity_high, 1.4);
+  // Two more that it matches halve the variance.
+  EXPECT_NEAR(error_after(two + "4kB,125,predict\n16kB,50,predict\n").capacity_high,
+              std::pow(usual_error_after_a_fit, std::sqrt(0.5)), 0.03);
   EXPECT_LT(error_after(two + "4kB,60,predict\n16kB,25,predict\n").capacity_low, 0.5);
 }
 

@@ -1,7 +1,7 @@
 # Storm 2, whose idle threads poll. See docs/jvm.md.
 version: 1
 extends: ../default.yaml
-model_error: {capacity_low: 0.4, capacity_high: 2.5, basis: "published clusters of older versions of Storm, since version 2 was measured on one machine only"}
+model_error: {capacity_low: 0.4, capacity_high: 4.1, basis: "published clusters of older versions of Storm, since version 2 was measured on one machine only"}
 tuple_cpu: {value: 0.53us, origin: measured, source: "Storm 2.8.0 on a busy AMD EPYC, by scripts/measure-storm"}
 wakeup_cpu: {value: 12us, origin: measured, source: "a JVM on a busy AMD EPYC, by scripts/measure-storm"}
 serialize_cpu: {value: 2.1us, origin: measured, source: "Storm 2.8.0 on a busy AMD EPYC, by scripts/measure-storm"}
