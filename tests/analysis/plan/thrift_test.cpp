@@ -28,11 +28,13 @@ TEST(EarlyStop, WaitsUntilTheWholeRunCannotMakeUpForIt) {
 
 TEST(EarlyStop, LeavesUndecidedOnlyALongRunThatIsFullAndIsNotSkipped) {
   const auto stops = [](const Settings& settings, Effort effort) {
-    const Question asked = asking("pipeline.yaml", settings);
-    return early_stop(asked.scenario(0, 1).scenario)(seconds(9), {.offered = 9'000'000}, effort);
+    const Question asked = asking(
+        "pipeline.yaml", Settings{"storm.spouts.source.rate=100000/s", "duration=100s"} + settings);
+    return early_stop(asked.scenario(0, 1).scenario)(seconds(9), {.offered = 900'000}, effort);
   };
   EXPECT_TRUE(stops({}, {.exact_fraction = 0.5, .busiest = 0.95}));
-  EXPECT_FALSE(stops({}, {.exact_fraction = 0.5, .busiest = 0.8}));
+  EXPECT_FALSE(stops({}, {.exact_fraction = 0.5, .busiest = 0.7}));
+  EXPECT_FALSE(stops({"duration=12s"}, {.exact_fraction = 0.5, .busiest = 0.95}));
   EXPECT_FALSE(stops({}, {.exact_fraction = 0.05, .busiest = 0.95}));
   EXPECT_FALSE(stops({"events=[{at: 5s, hosts: storm, speed: 0.5}]"}, {0.5, 0.95}));
 }
@@ -41,7 +43,7 @@ TEST(EarlyStop, IsNotTheLastWordOnTheOnlyCandidate) {
   // A thread that is 92% busy with even work holds its load.
   const Question asked = asking(
       "stable-at-103-percent.yaml",
-      {"storm.bolts.a.cost=100us", "storm.spouts.in.rate=9200/s", "duration=50s", "fidelity=exact",
+      {"storm.bolts.a.cost=100us", "storm.spouts.in.rate=9200/s", "duration=250s", "fidelity=exact",
        "plan={confidence: none, choose: {storm.bolts.a.parallelism: [1]}}"});
   Trials trials(asked, 1, {});
   Entrant entrant;
