@@ -110,5 +110,20 @@ TEST_F(DashboardsFit, SaysWhatIsWrongWithAPanel) {
               HasSubstr("but the scenario has 20/s"));
 }
 
+TEST(TwinCommand, GoesFromTheLabsFilesToAScenarioThatRuns) {
+  const testing::ScratchFolder folder;
+  const testing::Finished made = testing::run_shell(fmt::format(
+      "cd '{}' && spillway twin '{}'/scenarios/validation/lab-twin-busy-bolt/*/* --out twin --json "
+      "--set cassandra.consistency=ONE "
+      "--set 'platform.groups={{storm: {{cores: 1}}, cassandra: {{cores: 1, speed: 0.5}}}}' && "
+      "spillway run twin/twin.yaml --set duration=2s >&2",
+      folder.path().string(), testing::source_folder().string()));
+  ASSERT_EQ(made.status, 0) << made.err;
+  constexpr double in_the_lab = 2818;
+  EXPECT_NEAR(from_json<FitResult>(made.out).capacity.value().rate.value(), in_the_lab,
+              0.25 * in_the_lab);
+  EXPECT_THAT(read_file(folder.path() / "twin/report.html"), HasSubstr("storm-cpu, by rate"));
+}
+
 }  // namespace
 }  // namespace spillway::fit
