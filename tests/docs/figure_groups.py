@@ -210,7 +210,7 @@ GROUPS = {
     "accuracy": Group("scripts/scoreboard", accuracy, in_readme=True),
     "speed": Group("tests/bench/speed" + MAY_MISS, speed, in_readme=True),
     "commands": Group("tests/bench/commands" + MAY_MISS, table),
-    "plan-speed": Group("tests/bench/plan budget release listed" + MAY_MISS, ratios),
+    "plan-speed": Group("tests/bench/plan budget" + MAY_MISS, ratios),
     "plans": Group("python3 tests/analysis/plan/random_plans.py build/spillway" + MAY_MISS, plans),
     "disco-paper": Group("spillway reproduce disco --only paper --json", claims, in_readme=True),
     "arion-paper": Group("spillway reproduce arion --json", claims, in_readme=True),
