@@ -1,6 +1,7 @@
 #include "spillway/models/core/random.hpp"
 
-#include <boost/random/uniform_int_distribution.hpp>
+#include <algorithm>
+
 #include <xxhash.h>
 
 namespace spillway {
@@ -10,7 +11,8 @@ std::uint64_t hash_text(std::string_view text) {
 }
 
 std::uint64_t RandomStream::below(std::uint64_t count) {
-  return boost::random::uniform_int_distribution<std::uint64_t>(0, count - 1)(*this);
+  if (count == 1) return 0;
+  return std::min(static_cast<std::uint64_t>(fraction() * static_cast<double>(count)), count - 1);
 }
 
 }  // namespace spillway

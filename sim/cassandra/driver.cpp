@@ -71,7 +71,7 @@ class Driver::Call final : public Deadlines::Waiter {
         row_(std::move(row)),
         done_(std::move(done)),
         began_(context_.clock.now()),
-        hearing_(context_.clock) {}
+        failing_(context_.clock) {}
 
   void start() {
     driver_.in_flight_.add(*this);
@@ -91,7 +91,7 @@ class Driver::Call final : public Deadlines::Waiter {
     done_ = nullptr;
   }
   void lose_connection(NodeId id) {
-    if (coordinator_ == id) hear_after({}, Outcome::failed);
+    if (coordinator_ == id) fail_after({});
   }
 
   [[nodiscard]] const Row& row() const { return *row_; }
@@ -118,7 +118,7 @@ class Driver::Call final : public Deadlines::Waiter {
       return;
     }
     attempts_ = most_attempts;
-    hear_after(time_to_refuse, Outcome::failed);
+    fail_after(time_to_refuse);
   }
 
   bool try_next_node() {
@@ -163,22 +163,20 @@ class Driver::Call final : public Deadlines::Waiter {
     auto arrived = [this, &clock = context_.clock, &link = route.link, attempt = route.attempt,
                     outcome] {
       link.note_answer(clock.now());
-      if (!attempt.alive()) return;
-      const Seconds delay = session_.draw_delay();
-      delay > Seconds() ? hear_after(delay, outcome) : Ref<Call>(this)->hear(outcome);
+      if (attempt.alive()) Ref<Call>(this)->hear(outcome);
     };
-    context_.engine.send(route.coordinator, session_.host(), message_size(with_row),
-                         Guarded<decltype(arrived)>{route.connection, arrived});
+    context_.engine.send_delayed(route.coordinator, session_.host(), message_size(with_row),
+                                 session_.draw_delay(),
+                                 Guarded<decltype(arrived)>{route.connection, arrived});
   }
 
-  /// Of a reply and a reset connection, the first that it hears counts.
-  void hear_after(Seconds delay, Outcome outcome) {
-    if (hearing_.pending() && hearing_.due() <= context_.clock.now() + delay) return;
-    hearing_.set_after(delay, [this, outcome] { Ref<Call>(this)->hear(outcome); });
+  void fail_after(Seconds delay) {
+    failing_.set_after(delay, [this] { Ref<Call>(this)->hear(Outcome::failed); });
   }
 
   void hear(Outcome outcome) {
     attempt_.end();
+    failing_.cancel();
     // A ReadFailure is never retried.
     if (row_->aborted()) return finish(Outcome::failed);
     // After these two, the driver cannot tell whether the request was carried out.
@@ -192,7 +190,7 @@ class Driver::Call final : public Deadlines::Waiter {
 
   void expire() override {
     attempt_.end();
-    hearing_.cancel();
+    failing_.cancel();
     if (coordinator_) session_.connections().note_timeout(*coordinator_);
     if (rules().version < 4 && rules().idempotent && try_next_node()) return;
     finish(Outcome::timed_out);
@@ -201,7 +199,7 @@ class Driver::Call final : public Deadlines::Waiter {
   /// It may leave the caller as the call's only owner.
   void end() {
     attempt_.end();
-    hearing_.cancel();
+    failing_.cancel();
     session_.end_call();
     driver_.in_flight_.remove(*this);
     row_->settle();
@@ -226,7 +224,7 @@ class Driver::Call final : public Deadlines::Waiter {
   std::optional<NodeId> coordinator_;
   int attempts_ = 0;
   Lifetime attempt_;
-  Timer hearing_;
+  Timer failing_;
 };
 
 void Driver::ClientSession::submit(Request request, Reply done) {

@@ -9,6 +9,14 @@
 
 namespace spillway {
 
+// std::max and std::min return references, for which GCC takes branches that are hard to predict.
+[[nodiscard]] constexpr Seconds later_of(Seconds one, Seconds other) {
+  return Seconds(one.value() > other.value() ? one.value() : other.value());
+}
+[[nodiscard]] constexpr Seconds earlier_of(Seconds one, Seconds other) {
+  return Seconds(other.value() < one.value() ? other.value() : one.value());
+}
+
 /// An event: something that waits for its time. A timer, a job on a core and a message on the wire
 /// each are one, so the queue allocates nothing, and makes one indirect call for each.
 class Alarm {
@@ -54,7 +62,7 @@ class AlarmQueue {
   /// `due` is no earlier than the last that was taken.
   void add(Alarm& alarm, Seconds due) {
     alarm.due_ = due;
-    next_due_ = std::min(next_due_, due);
+    next_due_ = earlier_of(next_due_, due);
     const std::int64_t tick = tick_of(due);
     if (static_cast<std::uint64_t>(tick - present_tick_) > last_bucket_) return add_to_heap(alarm);
     const std::uint32_t bucket = alarm.place_ = bucket_of(tick);
@@ -67,7 +75,7 @@ class AlarmQueue {
   void remove(Alarm& alarm) {
     alarm.place_ < most_buckets ? remove_from_wheel(alarm) : remove_from_heap(alarm);
     alarm.place_ = Alarm::nowhere;
-    if (alarm.due_ <= next_due_) next_due_ = std::min(heap_due_, wheel_due());
+    if (alarm.due_ <= next_due_) next_due_ = earlier_of(heap_due_, wheel_due());
   }
 
   [[nodiscard]] Alarm& take_next() {
@@ -114,16 +122,15 @@ class AlarmQueue {
     return buckets_[bucket + std::countr_zero(ahead)]->due_;
   }
 
+  /// Whether it has the bucket to itself is a matter of luck, so no branch asks.
   void remove_from_wheel(Alarm& alarm) {
     const std::uint32_t bucket = alarm.place_;
+    Alarm* const next = alarm.next_;
     --on_wheel_;
-    if (alarm.next_ == &alarm) {
-      occupied_[bucket / 64] &= ~bit(bucket);
-      return;
-    }
-    alarm.next_->previous_ = alarm.previous_;
-    alarm.previous_->next_ = alarm.next_;
-    if (buckets_[bucket] == &alarm) buckets_[bucket] = alarm.next_;
+    occupied_[bucket / 64] ^= static_cast<std::uint64_t>(next == &alarm) << bucket % 64;
+    next->previous_ = alarm.previous_;
+    alarm.previous_->next_ = next;
+    if (buckets_[bucket] == &alarm) buckets_[bucket] = next;
   }
 
   void add_among_others(Alarm& alarm);

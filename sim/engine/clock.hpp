@@ -41,7 +41,7 @@ class Clock {
   /// For the engine's own kinds of alarm. It must not be pending.
   void set(Alarm& alarm, Seconds time) {
     SPILLWAY_CHECK(!std::isnan(time.value()), "a timer's time is a number");
-    alarms_.add(alarm, std::max(time, now_));
+    alarms_.add(alarm, later_of(time, now_));
   }
   void cancel(Alarm& pending);
 

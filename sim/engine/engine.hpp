@@ -39,6 +39,14 @@ class Engine {
     if (!from.up() || !to.up()) return;
     carry(from, to, *new TransferThen<Delivered>(size, from, to, std::move(delivered)), lane);
   }
+  /// For a message that its receiver notices only after a `delay`, which is then no further event.
+  /// It may overtake others.
+  template <class Delivered>
+  void send_delayed(Host& from, Host& to, Bytes size, Seconds delay, Delivered delivered) {
+    if (!from.up() || !to.up()) return;
+    carry(from, to, *new TransferThen<Delivered>(size, from, to, std::move(delivered), delay),
+          Lane::traffic);
+  }
   /// For a message whose time of arrival matters only if it misses a `deadline` on the traffic
   /// clock. If it is sure not to, `delivered` is called at once, which spares an event.
   template <class Delivered>

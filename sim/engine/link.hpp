@@ -34,9 +34,9 @@ class Link {
   /// bytes have left by `connection_free_at`.
   Seconds book(Bytes size, Seconds now, Seconds connection_free_at) {
     const Seconds time(size.value() * seconds_a_byte_);
-    free_at_ = std::max(free_at_, now) + (flows == 0 ? time : time / share_of_port());
+    free_at_ = later_of(free_at_, now) + (flows == 0 ? time : time / share_of_port());
     port_busy_ += time;
-    connection_time_ += std::max(free_at_ - connection_free_at, Seconds());
+    connection_time_ += later_of(free_at_, connection_free_at) - connection_free_at;
     return free_at_;
   }
 

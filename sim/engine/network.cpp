@@ -76,7 +76,7 @@ void Network::send(Host& from, Host& to, Transfer& transfer, Lane lane) {
   if (&from == &to) return deliver_at_once(transfer, lane);
   Connection& used = connection(from, to, lane);
   if (!fits_in_turn(used, transfer.unsent_)) return enqueue(used, transfer);
-  traffic_.set(transfer, book(used, transfer.unsent_) + used.path.latency);
+  transfer.arrive(traffic_, book(used, transfer.unsent_) + used.path.latency);
 }
 
 void Network::take_in(Host& to, Transfer& transfer) {
@@ -84,16 +84,17 @@ void Network::take_in(Host& to, Transfer& transfer) {
 }
 
 [[gnu::noinline]] void Network::deliver_at_once(Transfer& transfer, Lane lane) {
-  scheduler_.clock(lane).set(transfer, {});
+  Clock& clock = scheduler_.clock(lane);
+  transfer.arrive(clock, clock.now());
 }
 
 bool Network::send_in_time(Host& from, Host& to, Bytes size, Seconds deadline) {
   if (&from == &to || !from.up() || !to.up()) return false;
   Connection& used = connection(from, to, Lane::traffic);
-  Seconds start = std::max(traffic_.now(), used.free_at);
+  Seconds start = later_of(traffic_.now(), used.free_at);
   for (const Link* link : used.path.shared_links) {
     if (link->flows > 0) return false;
-    start = std::max(start, link->free_at());
+    start = later_of(start, link->free_at());
   }
   if (!fits_in_turn(used, size)) return false;
   if (start + size / used.path.narrowest + used.path.latency >= deadline) return false;
@@ -116,10 +117,10 @@ Seconds Network::book(Connection& connection, Bytes size) {
   }
   connection.booked += size;
   if (connection.crossed != nullptr) connection.crossed->add(size.value());
-  const Seconds free_at = std::max(connection.free_at, now);
+  const Seconds free_at = later_of(connection.free_at, now);
   Seconds left = free_at + size / connection.path.narrowest;
   for (Link* link : connection.path.shared_links)
-    left = std::max(left, link->book(size, now, free_at));
+    left = later_of(left, link->book(size, now, free_at));
   if (connection.turn_began_at == now) connection.turn_ends_at = left;
   return connection.free_at = left;
 }
@@ -175,7 +176,7 @@ void Network::take_turn(Connection& connection) {
     room -= piece;
     next.unsent_ -= piece;
     if (next.unsent_ > Bytes()) return;
-    traffic_.set(*waiting.front().transfer.release(), left + connection.path.latency);
+    waiting.front().transfer.release()->arrive(traffic_, left + connection.path.latency);
     waiting.pop_front();
   }
 }
@@ -201,7 +202,7 @@ void Network::finish_flow(Connection& connection) {
   if (connection.crossed != nullptr) connection.crossed->add(connection.queue->flow.size.value());
   Clock& clock = scheduler_.clock(connection.lane);
   for (Queue& queue = *connection.queue; queue.leaving > 0; --queue.leaving) {
-    clock.set(*queue.waiting.front().transfer.release(), clock.now() + connection.path.latency);
+    queue.waiting.front().transfer.release()->arrive(clock, clock.now() + connection.path.latency);
     queue.waiting.pop_front();
   }
   send_next(connection);

@@ -35,7 +35,10 @@ Processor::Processor(Activities& activities, Scheduler& scheduler, s4u::Host* ho
       flops_(host->get_speed()),
       slowness_(reference_speed / flops_),
       hyperthreads_(cores_, threads_per_core),
-      base_slice_(base_slice_for(cores_)) {}
+      base_slice_(base_slice_for(cores_)) {
+  for (int threads = 0; shares_cores_ && threads <= cores_; ++threads)
+    slowdowns_.push_back(hyperthreads_.slowdown_of(threads));
+}
 
 Processor::~Processor() {
   for (Threads* place :
@@ -94,7 +97,8 @@ double Processor::slowness_among(int running) const {
 }
 
 /// In a skip, the traffic that is left out still does its work on the cores.
-[[gnu::noinline]] double Processor::sharing_slowdown(int running) const {
+double Processor::sharing_slowdown(int running) const {
+  if (meter_.skipped_use() == 0) return slowdowns_[std::clamp(running, 0, cores_)];
   return hyperthreads_.slowdown_of(running, meter_.skipped_use() * hyperthreads_.most_work());
 }
 
@@ -102,9 +106,9 @@ double Processor::slowness_among(int running) const {
 /// lane's use is then its work, whatever the other lane does.
 [[gnu::noinline]] void Processor::report_use(bool background_changed) {
   const auto& [traffic, background] = census_;
-  const double each = shares_cores_ ? hyperthreads_.most_slowdown() /
-                                          sharing_slowdown(traffic.reported + background.reported)
-                                    : 1;
+  const double each =
+      shares_cores_ ? slowdowns_.back() / sharing_slowdown(traffic.reported + background.reported)
+                    : 1;
   meter_.set_in_use(traffic.reported * each);
   if (background_changed || (shares_cores_ && background.reported > 0))
     meter_.set_in_use(background.reported * each, Lane::background);

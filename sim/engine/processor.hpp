@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "spillway/models/core/hyperthreads.hpp"
 #include "spillway/sim/engine/activities.hpp"
@@ -93,6 +94,7 @@ class Processor {
   double slowness_;  ///< Seconds alone on a core, for each second of work.
   Hyperthreads hyperthreads_;
   bool shares_cores_ = hyperthreads_.shared();
+  std::vector<double> slowdowns_;  ///< By the number of running threads, if it does.
   Seconds base_slice_;
   double tick_phase_ = 0;
   static constexpr int contended = -1;

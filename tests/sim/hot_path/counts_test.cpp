@@ -39,13 +39,12 @@ TEST(Counts, AWriteToThreeReplicas) {
   // An object for each of those but the arrival. Then the row; the driver's call and its way back;
   // the write and its list of copies.
   constexpr double parts = 9 + 5;
-  // Waking the driver's thread, the client's delay, and the coordinator's work on the answers.
-  constexpr double hand_overs = 3;
+  // Waking the driver's thread, and the coordinator's work on the answers.
+  constexpr double hand_overs = 2;
   EXPECT_LT(for_each_message(events, writes_alone), steps + hand_overs + 0.2);
   EXPECT_LT(for_each_message(objects, writes_alone), parts + hand_overs + 0.2);
 
-  writes_alone.emplace_back(
-      "cassandra.costs={client_handover_cpu: 0s, client_delay: 0s, handover_cpu: 0s}");
+  writes_alone.emplace_back("cassandra.costs={client_handover_cpu: 0s, handover_cpu: 0s}");
   EXPECT_LT(for_each_message(events, writes_alone), steps + 0.2);
   EXPECT_LT(for_each_message(objects, writes_alone), parts + 0.2);
 }
