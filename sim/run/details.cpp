@@ -4,6 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "spillway/sim/judge/evidence.hpp"
+#include "spillway/sim/workload/slowest.hpp"
+
 namespace spillway {
 namespace {
 

@@ -4,14 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "spillway/sim/judge/evidence.hpp"
 #include "spillway/sim/run/summary.hpp"
-#include "spillway/sim/subsystem/subsystem.hpp"
-#include "spillway/sim/workload/slowest.hpp"
+#include "spillway/sim/subsystem/codec_change.hpp"
 
 // details.json, which a report draws on to show why. details.cpp says what each field means.
 
 namespace spillway {
+
+class Slowest;
+namespace judge {
+struct Evidence;
+}
 
 struct TracedStep {
   std::string what;

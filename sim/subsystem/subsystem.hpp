@@ -8,6 +8,7 @@
 #include "spillway/sim/engine/engine.hpp"
 #include "spillway/sim/judge/examiner.hpp"
 #include "spillway/sim/skip/skippable.hpp"
+#include "spillway/sim/subsystem/codec_change.hpp"
 #include "spillway/sim/subsystem/planning.hpp"
 #include "spillway/sim/workload/ledger.hpp"
 #include "spillway/sim/workload/sink.hpp"
@@ -50,12 +51,6 @@ class Subsystem {
   virtual void begin(const Event& /*event*/, const std::function<void()>& /*ended*/) {}
   /// The run is over. It fills in its own section of the summary.
   virtual void finish(SectionSet& /*summary*/, Seconds /*measured*/) {}
-};
-
-struct CodecChange {
-  Seconds time;
-  std::string edge;
-  std::string codec;
 };
 
 /// What the subsystems of a run share.
