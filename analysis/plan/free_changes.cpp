@@ -11,16 +11,15 @@ namespace {
 /// A change that leaves the disks over this share of what they held has not helped.
 constexpr double least_relief = 0.99;
 
-/// Threads also look full while they wait for cores that are.
+/// Threads also look full while they wait for their hosts' cores.
 bool has_full_threads(const Scenario& scenario, const std::vector<std::string>& lost_hosts,
                       const Summary& run, const std::string& key) {
-  const auto any_full = [&, all = resources_of(scenario, lost_hosts)](const auto& wanted) {
-    return std::ranges::any_of(all, [&](const Resource& it) {
-      return wanted(it) && use_of(it, run).mean >= suspect_utilization;
-    });
+  const std::vector<Resource> all = resources_of(scenario, lost_hosts);
+  const auto threads = std::ranges::find(all, key, &Resource::key);
+  const auto is_full = [&](const Resource& it) {
+    return use_of(it, run).mean >= suspect_utilization;
   };
-  return any_full([&](const Resource& it) { return it.key == key; }) &&
-         !any_full([](const Resource& it) { return it.part == Resource::Part::cores; });
+  return threads != all.end() && is_full(*threads) && !is_full(all[threads->cores]);
 }
 
 bool calls_for(const Question& question, const Entrant& failed, const Scenario& scenario,

@@ -18,8 +18,8 @@ constexpr double step_from_a_guess = 1.2;
 constexpr double lightest_share = 1e-3;
 /// Four halvings find a share of draws to within three points.
 constexpr int most_probes = 4;
-/// About ten seconds' worth.
-constexpr double messages_for_probes = 1e6;
+/// A few seconds' worth.
+constexpr double events_for_probes = 12e6;
 constexpr std::size_t breaks_listed = 3;
 
 bool try_load(Trials& trials, Entrant& entrant) {
@@ -120,8 +120,7 @@ void describe_limits(Trials& trials, const Climb& climb, Level& level) {
 int probes_affordable(const Question& question, const Entrant& entrant) {
   // Without draws, headroom is all that a plan can set against the model's error.
   if (!question.confidence()) return most_probes;
-  return static_cast<int>(
-      std::min<double>(messages_for_probes / (entrant.simulated + 1), most_probes));
+  return static_cast<int>(std::min<double>(events_for_probes / (entrant.events + 1), most_probes));
 }
 
 double find_headroom(Trials& trials, const Entrant& winner) {

@@ -14,6 +14,9 @@
 namespace spillway::plan {
 namespace {
 
+/// From three seeds to six, by Student's t: 2.571 / √6 against 4.303 / √3.
+constexpr double margin_left_by_twice_the_seeds = 0.42;
+
 /// On the p99 or the loss of one source.
 struct Limit {
   std::string name;
@@ -155,7 +158,12 @@ Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary
   const Estimate estimate = estimate_of(runs, limit.figure);
   if (estimate.count < runs.size() && !limit.missed) return {};  // The source sent next to nothing.
   if (estimate.high() <= limit.most) return {};
-  return {estimate.low() > limit.most ? Outcome::Kind::misses : Outcome::Kind::too_close,
+  using enum Outcome::Kind;
+  const bool more_could_decide =
+      std::abs(estimate.mean - limit.most) > estimate.margin * margin_left_by_twice_the_seeds;
+  return {estimate.low() > limit.most ? misses
+          : more_could_decide         ? too_close
+                                      : cannot_tell,
           fmt::format("{} is {} on {} fresh seeds, against {}", limit.name,
                       with_margin_above_zero(estimate, limit.unit), runs.size(),
                       amount(limit.most, limit.unit))};

@@ -86,11 +86,16 @@ std::vector<Resource> resources_of(const Scenario& scenario,
       add(space, stores, [](const HostSpec& it) { return it.disk.size.value(); });
   }
   for (const Threads& work : outline.threads) {
-    Size size = size_over(left_of(work.hosts), [](const HostSpec& it) { return it.speed; });
+    const Hosts hosts = left_of(work.hosts);
+    Size size = size_over(hosts, [](const HostSpec& it) { return it.speed; });
     if (size.hosts == 0)
       throw BadInput({.key = "plan.survive"}, "leaves no host for " + work.owner);
     size.count = work.count;
-    all.push_back({threads, {work.owner}, work.key, size});
+    const auto theirs = std::ranges::find_if(all, [&](const Resource& it) {
+      return it.part == cores && std::ranges::count(it.owners, hosts.front()->group) > 0;
+    });
+    all.push_back(
+        {threads, {work.owner}, work.key, size, static_cast<std::size_t>(theirs - all.begin())});
   }
   return all;
 }

@@ -26,6 +26,7 @@ struct Resource {
   std::vector<std::string> owners;  ///< Groups of hosts, or the one owner of threads.
   std::string key;                  ///< Of threads, the setting that adds more.
   Size size;
+  std::size_t cores = 0;  ///< Of threads, the place in the list of the cores that they run on.
 
   /// As in "the cores of ring".
   [[nodiscard]] std::string words() const;

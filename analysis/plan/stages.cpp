@@ -17,6 +17,10 @@ namespace {
 
 /// Enough to know the use of each of a hundred hosts to a twentieth.
 constexpr double sample_messages = 40'000;
+/// Enough to let a candidate go on, which most do.
+constexpr double glance_messages = 8000;
+/// A plain write takes about a dozen, and a message that fans out far more.
+constexpr double affordable_events = 12 * affordable_messages;
 /// Nearer to capacity than this, a run cannot be skipped, and seldom passes.
 constexpr double too_busy = 0.95;
 /// An inconclusive run may grow so many times, or up to the square of it while it is affordable.
@@ -105,17 +109,16 @@ class Examination {
     std::vector<Summary> runs;
     for (std::size_t i = 0; i < all.size(); ++i) {
       auto& [outcome, done] = tried[i];
-      const double simulated =
-          static_cast<double>(done.result.messages.offered) * done.result.fidelity.exact_fraction;
+      const auto events = static_cast<double>(done.result.fidelity.events);
       const bool by_luck = outcome.kind == Outcome::Kind::too_close ||
                            (outcome.passes() && is_near_a_limit(done.result));
-      const bool may_wait = simulated > affordable_messages && entrant_.stage <= Stage::aged;
+      const bool may_wait = events > affordable_events && entrant_.stage <= Stage::aged;
       std::vector<Finished<Summary>> seeds;
       if (by_luck && !entrant_.rough && !may_wait)
         outcome = trials_.run_on_fresh_seeds(all[i], seeds);
       conclude(outcome, done, conditions);
       runs.push_back(done.result);
-      entrant_.simulated += simulated;
+      entrant_.events += events;
     }
     return runs;
   }
@@ -124,48 +127,55 @@ class Examination {
     if (run.stable && !run.partial) entrant_.p99 = std::fmax(entrant_.p99, p99_of(run));
   }
 
-  /// Empty if the whole runs would be quick, or a part of one could mislead.
-  [[nodiscard]] std::vector<Tried> samples_of(std::vector<Trial> all, Sample part) const {
+  /// Fails a candidate if `judge` finds fault with a glance, and then with a sample. It runs
+  /// nothing if the whole runs would be quick, or a part of one could mislead.
+  template <class Judge>
+  std::vector<Summary> try_samples(const std::vector<Trial>& all, bool over_whole_schedules,
+                                   const std::string& conditions, Judge judge) {
     const Scenario& whole = all.front().scenario;
+    std::vector<Summary> runs;
     if (!entrant_.passes() || !question_.has_fixed_capacity() ||
         TotalLoad(whole).messages_by(whole.duration) < affordable_messages) {
-      return {};
+      return runs;
     }
-    for (Trial& trial : all) trial = trial.cut_to(part);
-    return trials_.run(all, "Sampling");
+    for (const Trial& trial : all) {
+      const auto sample = [&](double messages) {
+        return trials_.run({trial.cut_to({messages, over_whole_schedules})}, "Sampling")[0].run;
+      };
+      Finished<Summary> run = sample(glance_messages);
+      if (!judge(run.result).passes()) run = sample(sample_messages);
+      if (const Outcome outcome = judge(run.result); outcome.misses())
+        conclude(outcome, run, conditions);
+      runs.push_back(run.result);
+    }
+    return runs;
   }
 
-  /// Fails a candidate whose sample is plainly overloaded.
+  /// Fails a candidate that is plainly overloaded.
   void try_sample(const std::vector<Trial>& all) {
-    for (const Tried& one : samples_of(all, {sample_messages})) {
-      const Summary& run = one.run.result;
+    try_samples(all, false, at_highest_load_in_words(), [&](const Summary& run) -> Outcome {
       const double busy = run.bottleneck.utilization;
+      const std::string use =
+          fmt::format("{} is {} busy", run.bottleneck.name, whole_percent(busy));
+      const bool has_full_cores = run.bottleneck.kind == ResourceKind::cpu && busy >= too_busy;
       // Compactions fill an aged store's cores by themselves, and a thread that batches may be
       // busy all the time and keep up.
-      const bool too_near =
-          !all.front().worst_case && run.bottleneck.kind == ResourceKind::cpu && busy >= too_busy;
-      if (too_near || (run.verdict == RunVerdict::not_held && busy >= suspect_utilization)) {
-        conclude({Outcome::Kind::misses,
-                  fmt::format("{} is {} busy{}", run.bottleneck.name, whole_percent(busy),
-                              too_near ? "" : " and falls behind")},
-                 one.run, at_highest_load_in_words());
-      }
-    }
+      if (has_full_cores && !all.front().worst_case) return {Outcome::Kind::misses, use};
+      if (run.verdict == RunVerdict::not_held && busy >= suspect_utilization)
+        return {Outcome::Kind::misses, use + " and falls behind"};
+      return {busy >= too_busy ? Outcome::Kind::cannot_tell : Outcome::Kind::passes};
+    });
   }
 
   void sample() {
     try_sample(at_highest_load());
-    const Sample at_mean_load{sample_messages, question_.as_written().peak.varies};
-    std::vector<Summary> runs;
-    for (const Tried& one : samples_of(trials_at(1, Loss::long_ago), at_mean_load)) {
-      const double limit = question_.slo().disk.value_or(HUGE_VAL);
-      const Outcome by_disks =
-          outcome_by_disks(forecast_of(one.run.result, question_.horizon()), limit);
-      if (by_disks.disk_share.value_or(0) * full_utilization > limit)
-        conclude(by_disks, one.run, "");
-      runs.push_back(one.run.result);
-    }
-    foresee_ageing(runs);
+    const double limit = question_.slo().disk.value_or(HUGE_VAL);
+    foresee_ageing(try_samples(
+        trials_at(1, Loss::long_ago), question_.as_written().peak.varies, "",
+        [&](const Summary& run) {
+          const Outcome by_disks = outcome_by_disks(forecast_of(run, question_.horizon()), limit);
+          return by_disks.disk_share.value_or(0) * full_utilization > limit ? by_disks : Outcome();
+        }));
     if (!entrant_.aged.empty()) try_sample(in_worst_case(at_highest_load()));
   }
 

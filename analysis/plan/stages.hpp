@@ -43,7 +43,7 @@ struct Entrant {
   std::vector<Finished<Summary>> fresh;
   double p99 = no_value;  ///< The highest of its stable runs at its own load.
   std::optional<Seconds> outage;
-  double simulated = 0;  ///< The messages that its runs have not skipped.
+  double events = 0;  ///< That its runs have simulated.
 
   [[nodiscard]] bool passes() const { return outcome.passes(); }
   [[nodiscard]] Settings settings() const;

@@ -141,6 +141,7 @@ Summary Simulation::summarize() {
   for (const auto& subsystem : wiring_.subsystems) subsystem->finish(summary, measured);
   if (scenario_.fidelity == Fidelity::automatic) summary.fidelity.mode = "auto";
   if (fast_forward_) summary.fidelity = {"auto", 1 - skipped() / now, fast_forward_->error()};
+  summary.fidelity.events = engine_.events();
   summary.costs = scenario_.cost_origins;
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - started_;
   summary.provenance = {std::string(version()), simgrid_version(), scenario_.seed,

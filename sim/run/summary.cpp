@@ -158,6 +158,8 @@ static void declare(Fields& fields, FidelityResults& fidelity) {
              "The share of the run that was simulated message by message.", Unit::fraction);
   fields.add("relative_error", fidelity.relative_error,
              "The half-width of the 95% interval that skipping adds.", Unit::fraction);
+  fields.add_defaulted("events", fidelity.events,
+                       "How many were simulated: a measure of the run's cost on any machine.");
   fields.add_defaulted("unsampled", fidelity.unsampled,
                        "Empty. Release 0.2 listed here the rare paths that it skipped without.");
 }
@@ -170,9 +172,10 @@ void declare(Fields& fields, CostOrigin& cost) {
 }
 
 void declare(Fields& fields, ModelError& error) {
-  fields.add("capacity_low", error.capacity_low,
-             "In nine cases of ten, the real capacity lies between this multiple of the simulated "
-             "one and `capacity_high`.");
+  fields.add(
+      "capacity_low", error.capacity_low,
+      "In about nine cases of ten, the real capacity lies between this multiple of the simulated "
+      "one and `capacity_high`.");
   fields.add("capacity_high", error.capacity_high, "The upper multiple.");
   fields.add("basis", error.basis, "The measurements that show it.");
 }

@@ -109,6 +109,7 @@ struct FidelityResults {
   std::string mode = "exact";
   double exact_fraction = 1;
   SamplingError relative_error;
+  std::uint64_t events = 0;
   std::vector<std::string> unsampled;  ///< As in "messages that fail or time out".
 };
 

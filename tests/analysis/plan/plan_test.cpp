@@ -180,7 +180,7 @@ TEST(Plan, SaysWhenItIsTooCloseToCall) {
   const double typical = plan_with(present + Settings{"slo.p99=10s"}).best.value().p99.mean;
   const Level level = plan_with(present + Settings{"slo.p99=" + std::to_string(typical) + "s"});
   ASSERT_EQ(level.too_close.size(), 1);
-  EXPECT_THAT(level.too_close[0].reason, HasSubstr("6 fresh seeds"));
+  EXPECT_THAT(level.too_close[0].reason, HasSubstr("fresh seeds, against"));
   EXPECT_EQ(chosen(level, storm_hosts), "4");
 }
 
