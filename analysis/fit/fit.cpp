@@ -197,14 +197,17 @@ bool is_saturated(const Observation& row, const Summary& run) {
 
 /// `misses` are those of the saturated rows' throughput, as logarithms. A fit can bend to as many
 /// rows as it has unknowns, so only the others are evidence.
-ModelError error_after(const Fit& fit, const std::vector<double>& misses) {
+ModelError error_after(const Fit& fit, const std::string& system,
+                       const std::vector<double>& misses) {
   if (!fit.saturated) {
     return {rounded_to_digits(1 / factor_of_untested_costs, 2), factor_below_capacity,
             "assumed, for a fit with no saturated row"};
   }
   const auto unknowns = std::ranges::count(fit.solution.certainties, true, &Certainty::has_effect);
   const double evidence = std::max(0.0, static_cast<double>(std::ssize(misses) - unknowns));
-  const double usual = std::log(usual_error_after_a_fit) / deviations_of_90;
+  const double usual =
+      std::log(system == "storm" ? usual_error_of_storm_after_a_fit : usual_error_after_a_fit) /
+      deviations_of_90;
   const double squares = std::inner_product(misses.begin(), misses.end(), misses.begin(),
                                             rows_of_experience * usual * usual);
   const double factor =
@@ -263,7 +266,7 @@ Fit fit_costs(const Request& request) {
   }
   for (const Parameter& parameter : fit.parameters) {
     if (!parameter.system().empty() && fit.solution.certainties[parameter.unknown].has_effect)
-      fit.model_errors[parameter.system()] = error_after(fit, misses);
+      fit.model_errors[parameter.system()] = error_after(fit, parameter.system(), misses);
   }
   return fit;
 }

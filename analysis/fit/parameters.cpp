@@ -79,11 +79,13 @@ const std::vector<std::pair<std::string, std::vector<std::string>>> kinds_of_cos
     {"storm", {"serialize_cpu", "serialize_cpu_per_byte", "network_cpu", "network_cpu_per_byte"}},
     {"cassandra",
      {"network_thread_cpu", "coordinator_cpu", "internode_cpu", "mutation_cpu", "partition_cpu",
-      "mutation_cpu_per_row", "handover_cpu", "wait_cpu"}},
+      "mutation_cpu_per_row", "mutation_cpu_per_cell", "handover_cpu", "wait_cpu"}},
     {"cassandra",
      {"network_thread_cpu_per_byte", "coordinator_cpu_per_byte", "internode_cpu_per_byte",
       "mutation_cpu_per_byte", "partition_cpu_per_byte"}},
-    {"cassandra", {"read_cpu", "read_cpu_per_sstable", "read_cpu_per_row", "read_cpu_per_byte"}},
+    {"cassandra",
+     {"read_cpu", "read_cpu_per_sstable", "read_cpu_per_row", "read_cpu_per_cell",
+      "read_cpu_per_byte"}},
     {"cassandra", {"client_cpu", "client_cpu_per_byte", "client_handover_cpu", "client_wait_cpu"}},
     {"cassandra", {"client_delay", "wake_delay"}}};
 

@@ -17,6 +17,9 @@ inline constexpr double deviations_of_95 = 1.96;
 inline constexpr double determined_within = 2;
 /// After a fit to three rows, nine in ten of a published ring's others are within this.
 inline constexpr double usual_error_after_a_fit = 1.7;
+/// Three rows did not narrow the range of the published Storm clusters, so it is the default
+/// costs'.
+inline constexpr double usual_error_of_storm_after_a_fit = 2.5;
 /// That experience counts for as much as so many of the user's own rows, whose spread alone says
 /// little when they are few.
 inline constexpr double rows_of_experience = 2;

@@ -36,7 +36,7 @@ std::string fit_verdict(const fit::FitResult& result) {
   }
   if (const auto& capacity = result.capacity) {
     return fmt::format(
-        "Capacity is about {}, where {} is full. In nine cases of ten it is from {} to {}, by {}.",
+        "Capacity is about {}, where {} is full. It is most likely from {} to {}, by {}.",
         amount(capacity->rate), capacity->bottleneck,
         amount(capacity->rate * capacity->error.capacity_low),
         amount(capacity->rate * capacity->error.capacity_high), capacity->error.basis);

@@ -214,9 +214,9 @@ void judge_run(const Summary& summary, Page& page) {
         "Utilisation does not rise in proportion to load. For headroom, use `spillway plan`.");
   }
   if (const auto& error = summary.model_error; error && !error->is_exact()) {
-    page.remarks.push_back(fmt::format(
-        "In nine cases of ten, real capacity is {:g} to {:g} times the simulated. Basis: {}.",
-        error->capacity_low, error->capacity_high, error->basis));
+    page.remarks.push_back(
+        fmt::format("Real capacity is most likely {:g} to {:g} times the simulated. Basis: {}.",
+                    error->capacity_low, error->capacity_high, error->basis));
   }
   if (const auto assumed = std::ranges::count(summary.costs, "assumed", &CostOrigin::origin)) {
     page.remarks.push_back(fmt::format("{} of the {} costs behind this result {} only assumed.",

@@ -60,7 +60,8 @@ double demand_on(const ResourceUse& use, const Scenario& scenario, const Asked& 
   const Consistency level = asked.access.consistency.value_or(spec.read_consistency);
   const int replicas = asked.reads ? Quorum(level, copies, 0).missing() : copies[0];
   const bool by_size = use.kind == ResourceKind::network || use.kind == ResourceKind::disk;
-  const Bytes size = codec::summarize(asked.payload->raw()).size * asked.access.rows;
+  const Bytes size = codec::summarize(asked.payload->raw()).size *
+                     asked.access.rows_of(asked.reads ? Operation::read : Operation::write);
   const RowCost& cost = asked.reads ? spec.costs.read : spec.costs.mutation;
   const Seconds work = cost.of(size) + spec.costs.coordinator.of(size);
   return asked.rate.value() * replicas *

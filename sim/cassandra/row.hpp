@@ -20,6 +20,10 @@ class Row : public Shared<Row> {
   [[nodiscard]] bool is_write() const { return request_.operation != Operation::read; }
   [[nodiscard]] bool is_delete() const { return request_.operation == Operation::remove; }
   [[nodiscard]] int rows() const { return request_.rows; }
+  /// In all its rows, beyond one in each.
+  [[nodiscard]] double further_cells() const {
+    return is_delete() ? 0 : rows() * (context_.tables[table()].spec.rules.columns - 1.0);
+  }
   [[nodiscard]] Seconds within() const { return request_.within; }
   [[nodiscard]] Consistency consistency() const {
     const CassandraSpec& ring = context_.spec;

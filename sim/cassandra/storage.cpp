@@ -99,10 +99,10 @@ void Storage::read(Row& row, Seconds extra, Callback&& done) {
   process_.allocate_for_read(row.size());
   const ReadCost& cost = read_costs_.of(row);
   if (cost.aborts) row.abort();
-  const Seconds work = extra + costs_.read.of(row.size()) + costs_.read_per_row * (row.rows() - 1) +
-                       costs_.read_per_sstable * cost.sstables +
-                       costs_.read_per_tombstone * cost.dead_rows +
-                       Seconds(row.totals().decompress);
+  const Seconds work =
+      extra + costs_.read.of(row.size()) + costs_.read_per_row * (row.rows() - 1) +
+      costs_.read_per_cell * row.further_cells() + costs_.read_per_sstable * cost.sstables +
+      costs_.read_per_tombstone * cost.dead_rows + Seconds(row.totals().decompress);
   const double draw = random_.fraction();
   const auto of_index = static_cast<int>(cost.index_misses + draw);
   const auto of_data = static_cast<int>(cost.data_misses + draw);

@@ -91,8 +91,9 @@ class Storage {
  private:
   template <class Done>
   void apply(Row& row, Seconds extra, Done done) {
-    const Seconds work =
-        costs_.mutation.of(row.size()) + costs_.mutation_per_row * (row.rows() - 1);
+    const Seconds work = costs_.mutation.of(row.size()) +
+                         costs_.mutation_per_row * (row.rows() - 1) +
+                         costs_.mutation_per_cell * row.further_cells();
     locks_.update(row.partition(), extra + work, costs_.partition.of(row.size()),
                   [this, &row, done = std::move(done)]() mutable {
                     take_in(row);

@@ -101,11 +101,12 @@ void add_readers(std::vector<TableUse>& uses, const std::vector<TableReader>& re
   for (const TableReader& reader : readers) {
     TableUse& use = uses[reader.table];
     const Access& access = reader.access;
+    const int rows = access.rows_of(Operation::read);
     const auto same = std::ranges::find_if(
-        use.queries, [&](const Query& query) { return query.is_for(access.rows, access.within); });
+        use.queries, [&](const Query& query) { return query.is_for(rows, access.within); });
     Query& query = same != use.queries.end()
                        ? *same
-                       : use.queries.emplace_back(access.rows, access.within, use.partitions);
+                       : use.queries.emplace_back(rows, access.within, use.partitions);
     query.add_reader(reader.keys, std::max(reader.rate, rate_of_an_idle_reader));
   }
 }

@@ -14,8 +14,9 @@ enum class Operation { write, read, remove };
 /// What the requests of a stream or a bolt ask of a table.
 struct Access {
   std::array<double, 3> shares{1, 0, 0};  ///< Of each `Operation`. They add up to 1.
-  int rows = 1;    ///< That a read returns, or that a write holds. A delete is of one row.
-  Seconds within;  ///< Reads ask only for rows this recent. Zero is any age.
+  int rows = 1;  ///< That a read returns, or that a write holds. A delete is of one row.
+  std::optional<int> read_rows;  ///< In place of `rows`, for reads.
+  Seconds within;                ///< Reads ask only for rows this recent. Zero is any age.
   std::optional<cassandra::Consistency> consistency;  ///< In place of the ring's.
 
   void set_only(Operation operation) {
@@ -24,6 +25,10 @@ struct Access {
   }
   [[nodiscard]] double share_of(Operation operation) const {
     return shares[static_cast<std::size_t>(operation)];
+  }
+  [[nodiscard]] int rows_of(Operation operation) const {
+    if (operation == Operation::remove) return 1;
+    return operation == Operation::read ? read_rows.value_or(rows) : rows;
   }
   [[nodiscard]] bool reads() const { return share_of(Operation::read) > 0; }
   /// Of writes and deletes together.

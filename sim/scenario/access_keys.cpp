@@ -54,6 +54,10 @@ void declare_access(Keys& keys, Access& access) {
                 "partition.")
       .between(1, 1'000'000)
       .resolved_only_if_given();
+  keys.optional("read_rows", access.read_rows,
+                "The rows that one read returns, in a mix whose writes hold another number.")
+      .between(1, 1'000'000)
+      .by_default("`rows`");
   keys.optional("within", access.within, "Reads ask only for rows this recent.")
       .positive()
       .by_default("any age")
@@ -65,7 +69,9 @@ void declare_access(Keys& keys, Access& access) {
   if (keys.given("rows") && access.share_of(Operation::remove) == 1) {
     keys.error("rows", "goes with reads and writes; a delete removes one row");
   }
-  if (keys.given("within") && !access.reads()) keys.error("within", "goes with reads");
+  for (const char* key : {"read_rows", "within"}) {
+    if (keys.given(key) && !access.reads()) keys.error(key, "goes with reads");
+  }
   if (access.consistency == cassandra::Consistency::any && access.reads()) {
     keys.error("consistency", "cannot be ANY for reads");
   }

@@ -51,9 +51,11 @@ struct CassandraCosts {
   GcCosts gc;
   RowCost mutation;
   Seconds mutation_per_row;
+  Seconds mutation_per_cell;
   RowCost partition;
   RowCost read;
   Seconds read_per_row;
+  Seconds read_per_cell;
   Seconds read_per_sstable;
   Seconds read_per_tombstone;
   SecondsPerByte flush;

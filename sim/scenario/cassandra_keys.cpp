@@ -62,12 +62,16 @@ void declare_cassandra_costs(Keys& keys, Spec& spec) {
   declare_row_cost(keys, "mutation", costs.mutation, "A replica's work to log and apply a write.");
   keys.optional("mutation_cpu_per_row", costs.mutation_per_row,
                 "The same, for each row of a batch after the first.");
+  keys.optional("mutation_cpu_per_cell", costs.mutation_per_cell,
+                "The same, for each of a row's `columns` after the first.");
   declare_row_cost(keys, "partition", costs.partition,
                    "Further work, which only one writer of a partition can do at a time.");
   declare_row_cost(keys, "read", costs.read, "A replica's work on a read.");
   keys.optional("read_cpu_per_sstable", costs.read_per_sstable,
                 "The same, for each SSTable that it looks in.");
   keys.optional("read_cpu_per_row", costs.read_per_row, "The same, for each row after the first.");
+  keys.optional("read_cpu_per_cell", costs.read_per_cell,
+                "The same, for each of a row's `columns` after the first.");
   keys.optional("read_cpu_per_tombstone", costs.read_per_tombstone,
                 "The same, for each tombstone, expired row or deleted row that it passes.");
   keys.optional("flush_cpu_per_byte", costs.flush, "Flushing, apart from compression.");

@@ -18,7 +18,7 @@ inline constexpr double factor_of_untested_costs = 3;
 /// speed. The lab's Storm rows, most of which are such, are missed by up to 22%.
 inline constexpr double factor_of_own_figures = 1.2;
 
-/// In nine cases of ten, the real capacity lies between these multiples of the simulated one.
+/// In about nine cases of ten, the real capacity lies between these multiples of the simulated one.
 struct ModelError {
   double capacity_low = 1;
   double capacity_high = 1;

@@ -185,19 +185,20 @@ void describe_costs(Field& field, const std::function<void(Keys&)>& declare) {
       cost = {
           .type = cost.type, .name = cost.name, .help = cost.help, .default_text = "the profile's"};
     }
-    costs.insert(costs.begin(), {{.kind = Shape::Kind::text,
-                                  .type = "profile",
-                                  .name = "extends",
-                                  .help = "The profile that gives the costs left out here.",
-                                  .default_text = "`default`"},
-                                 {.type = "keys, each with `[LOW, HIGH]`",
-                                  .name = "fitted_over",
-                                  .help = "A scenario well outside these ranges gets a warning."},
-                                 {.type = "`capacity_low`, `capacity_high` and `basis`",
-                                  .name = "model_error",
-                                  .help = "In nine cases of ten, the real capacity lies between "
-                                          "these multiples of the simulated one.",
-                                  .default_text = "the profile's"}});
+    costs.insert(costs.begin(),
+                 {{.kind = Shape::Kind::text,
+                   .type = "profile",
+                   .name = "extends",
+                   .help = "The profile that gives the costs left out here.",
+                   .default_text = "`default`"},
+                  {.type = "keys, each with `[LOW, HIGH]`",
+                   .name = "fitted_over",
+                   .help = "A scenario well outside these ranges gets a warning."},
+                  {.type = "`capacity_low`, `capacity_high` and `basis`",
+                   .name = "model_error",
+                   .help = "In about nine cases of ten, the real capacity lies between "
+                           "these multiples of the simulated one.",
+                   .default_text = "the profile's"}});
   });
   field.resolved = Node::scalar("default");
 }

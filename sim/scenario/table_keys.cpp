@@ -43,8 +43,8 @@ void declare_table_options(Keys& keys, TableSpec& table, const std::string& code
                 "follows its writers' `keys`.",
                 fraction);
   keys.optional("columns", rules.columns,
-                "Columns beside the key. Each takes memory in a memtable, and leaves a tombstone "
-                "when it expires.")
+                "Columns beside the key. Each takes CPU time to write and to read, and memory in a "
+                "memtable, and leaves a tombstone when it expires.")
       .between(1, 10'000);
   keys.optional("chunk_length", rules.chunk_length, "What is compressed, and so read, at a time.")
       .must_be("a power of two from 1KiB to 16MiB, such as 4KiB", is_chunk_length)

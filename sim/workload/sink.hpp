@@ -26,7 +26,7 @@ struct Request {
   /// Takes on what `access` asks. Where it has shares, `random_bits` pick the operation.
   void ask(const Access& access, std::uint64_t random_bits) {
     operation = access.operation_at(static_cast<double>(random_bits >> 11U) * 0x1p-53);
-    rows = operation == Operation::remove ? 1 : access.rows;
+    rows = access.rows_of(operation);
     within = access.within;
     consistency = access.consistency;
   }

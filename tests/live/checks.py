@@ -68,6 +68,40 @@ SCANS = [
 
 
 @dataclass(frozen=True, kw_only=True)
+class Put(Check):
+    # Partitions. Without any, each row has its own.
+    keys: int
+    in_flight: int
+    size_bytes: int = 100
+
+
+# May set: the CPU time in which a writer has its partition to itself.
+PUTS = [
+    Put(keys=1, in_flight=1, fit=True),
+    Put(keys=1, in_flight=64, fit=True),
+    Put(keys=1, in_flight=1, size_bytes=1000, fit=True),
+    Put(keys=0, in_flight=1, fit=True),
+    Put(keys=0, in_flight=64, fit=True),
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cells(Check):
+    cells: int
+    # Without any, it is a write.
+    rows_read: int = 0
+
+
+# May set: the CPU time for a cell that is written, and for one that is read.
+# Compared: the node's CPU time for a request, over that with one cell.
+CELLS = [
+    Cells(cells=cells, rows_read=rows_read, fit=cells != 12)
+    for rows_read in (0, 20)
+    for cells in (1, 12, 32)
+]
+
+
+@dataclass(frozen=True, kw_only=True)
 class SlowReplica(Check):
     slowed: bool = True
     dynamic_snitch: bool = True

@@ -15,10 +15,12 @@ import machine
 import rows
 from bench import Bench
 from cassandra import Node
+from cells import cells
 from client import Client
 from kafka import killed_workers
 from payload import events_text
 from processes import BUILT, LabError, Processes
+from puts import puts
 from repair import repairs
 from rings import pair, trio
 from session import Session, say
@@ -35,6 +37,8 @@ ON_THEIR_OWN_RINGS = {
     "overwrites": overwrites,
     "recent": recent_reads,
     "scans": scans,
+    "puts": puts,
+    "cells": cells,
     "snitch": slow_replicas,
     "repair": repairs,
     "pair": pair,

@@ -15,7 +15,6 @@ STRESS_KEYS = 1_000_000
 
 COSTS = [
     {"coordinator_cpu": "12us"},
-    {"mutation_cpu": "6us", "partition_cpu": "6us"},
     {"read_cpu": "12us", "read_cpu_per_sstable": "12us"},
     {"internode_cpu": "8us"},
     {"handover_cpu": "50us"},
@@ -45,6 +44,7 @@ class SetUp:
     platform: Section = field(default_factory=lambda: {"latency": ONE_WAY_IN_A_ZONE})
     partitions: int | None = None
     """If they are not simply the rows stored."""
+    reads: Section = field(default_factory=dict)
 
 
 def azure(row: Row) -> SetUp:
@@ -82,7 +82,7 @@ def benchant(row: Row) -> SetUp:
     # Assumed: one zone, and that YCSB's random letters do not compress.
     return SetUp(
         {"version": "5.0.3", "gc": "zgc", "heap": "30543MiB"},
-        {"compaction": "ucs", "compression_ratio": 1},
+        {"compaction": "ucs", "compression_ratio": 1, "columns": 10},
         int(row["row_bytes"]),
         {"type": row["type"]},
         {"type": row["client_type"]},
@@ -93,7 +93,7 @@ def hcassandra(row: Row) -> SetUp:
     # Assumed: the default cassandra.yaml and heap, and clients of the servers' generation.
     return SetUp(
         {"version": "3.0.6", "driver": {"version": 3}},
-        {"compression": "none", "overwrite": "100%"},
+        {"compression": "none", "overwrite": "100%", "columns": 5},
         int(row["row_bytes"]),
         {"type": row["type"]},
         {"type": row["type"], "cores": 16},
@@ -102,8 +102,8 @@ def hcassandra(row: Row) -> SetUp:
 
 
 def k8ssandra(row: Row) -> SetUp:
-    # NoSQLBench's cql-tabular2 has eight texts of 10 to 340 letters. Assumed: they compress to a
-    # half, a read returns one row, there is a partition for each 5,000 rows, and the client is
+    # NoSQLBench's cql-tabular2 has eight texts of 10 to 340 letters. It writes to 100 wide
+    # partitions, and reads 1 to 10 rows at a time. Assumed: they compress to a half, and the client is
     # a machine like the servers.
     machine = {"type": {"E8s_v4": "Standard_E8s_v4"}.get(row["type"], row["type"])}
     ring: Section = machine | {"racks": 3}
@@ -113,12 +113,13 @@ def k8ssandra(row: Row) -> SetUp:
         ring["disk"] = {"read": "200MB/s", "write": "200MB/s", "iops": 10000, "latency": "500us"}
     return SetUp(
         {"version": "4.0", "gc": "g1", "heap": "31GiB"},
-        {"compression_ratio": 0.5},
+        {"compression_ratio": 0.5, "columns": 8},
         870,
         ring,
         machine,
         {"latency": ONE_WAY_IN_A_ZONE, "between_racks": {"latency": "300us"}},
-        partitions=int(row["rows_stored"]) // 5000,
+        partitions=100,
+        reads={"read_rows": 5},
     )
 
 
@@ -136,7 +137,7 @@ def stream_for(row: Row, set_up: SetUp, processes: int) -> Section:
     reads, deletes = float(row["reads"]), float(row["deletes"])
     only_inserts = reads == 0 and set_up.partitions is None
     threads = int(row["threads"]) // int(row["processes"])
-    return {
+    return set_up.reads | {
         "table": "rows",
         "count": processes,
         "threads": threads,

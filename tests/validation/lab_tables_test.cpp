@@ -78,5 +78,27 @@ TEST(LabTables, ReadTimeAgainstTombstonesAndRows) {
   }
 }
 
+/// With a full core, a request's CPU time is one over the throughput.
+double node_cpu_us(const LabRow& row) {
+  const std::string operation = row["rows_read"] > 0 ? "read, rows: {rows_read}" : "write";
+  const PrintedRun run = run_lab_ring(
+      row, {"duration=500ms", "warmup=100ms", "platform.groups.client.cores=4",
+            "cassandra.tables.events={columns: {cells}, data: 15kB}",
+            "streams.rows={hosts: client, table: events, size: 768B, rate: max, in_flight: 64, "
+            "keys: distinct, operation: " +
+                operation + "}"});
+  return 1e6 / figure(run, "/throughput_per_s");
+}
+
+TEST(LabTables, CpuTimeAgainstColumns) {
+  LabRow narrow;
+  for (const LabRow& row : lab_rows("cells")) {
+    if (row["cells"] == 1) narrow = row;
+    expect_as_in_lab(row, "times the CPU time of one column",
+                     node_cpu_us(row) / node_cpu_us(narrow),
+                     row["server_cpu_us"] / narrow["server_cpu_us"]);
+  }
+}
+
 }  // namespace
 }  // namespace spillway::testing

@@ -24,6 +24,17 @@ TEST(HotPartition, LimitsTheRingWhateverItsSizeUntilTheKeyIsBucketed) {
   EXPECT_EQ(figure(bucketed, "/messages/lost"), 0);
 }
 
+// A live node puts a row of 100 B in one partition in 2.8 to 3.2 µs (lab-puts.csv).
+TEST(HotPartition, TakesOneWriterAtATimeHoweverManyCoresItHas) {
+  const PrintedRun run = run_scenario(
+      "failures/hot-partition",
+      {"duration=60ms", "warmup=20ms", "platform.groups.cassandra.cores=64",
+       "platform.groups.clients.cores=32", "streams.events={rate: max, count: 16, threads: 2}",
+       "cassandra={consistency: ONE, concurrent_writes: 64}"});
+  EXPECT_THAT(figure(run, "/throughput_per_s"), within(0.07, 1 / 3e-6));
+  EXPECT_THAT(run.summary["bottleneck"]["resource"], ::testing::EndsWith("/hottest-partition"));
+}
+
 // The node is down from 10 s to 70 s, is marked dead at 30 s, and holds half of the rows.
 TEST(LostReplica, WritesAtAllTimeOutAndThenAreUnavailable) {
   const PrintedRun run = run_scenario("failures/lost-replica");

@@ -107,6 +107,21 @@ TEST(Batches, PayForTheRequestOnceAndStoreEveryRow) {
               within(0.01, 100 * (50 * 100 + 33.25 + 49 * 9)));
 }
 
+TEST(Columns, ArePaidForInEachRowThatIsWritten) {
+  const PrintedRun run =
+      run_rows({"streams.rows.rows=5", "cassandra.tables.wide.columns=11",
+                "streams.rows.table=wide", "cassandra.costs={mutation_cpu_per_cell: 20us}"});
+  EXPECT_THAT(figure(run, "/latency_s/mean"), within(0.01, 0.002 + 5 * 10 * 20e-6));
+}
+
+TEST(Reads, InAMixMayReturnMoreRowsThanAWriteHolds) {
+  const PrintedRun run =
+      run_rows({"streams.rows={operation: {read: 50%, write: 50%}, read_rows: 21}",
+                "cassandra.costs={read_cpu_per_row: 100us, mutation_cpu_per_row: 1ms}"});
+  EXPECT_THAT(time_in_node(run), within(0.01, 20 * 100e-6));
+  EXPECT_THAT(figure(run, "/latency_s/mean"), within(0.05, 0.002 + 20 * 100e-6 / 2));
+}
+
 TEST(Reads, PayForEachRowAndEachTombstone) {
   // At 10 s each of the two partitions has had 500 rows, of which 400 have expired.
   const PrintedRun run =

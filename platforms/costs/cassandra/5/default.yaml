@@ -1,24 +1,27 @@
 # Cassandra 4 and 5, with Java driver 4. scripts/fit-corpus writes the first block: see docs/validation.md.
 version: 1
 extends: ../default.yaml
-client_cpu: {value: 3us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
-client_wait_cpu: {value: 18us, origin: fitted, source: *clusters}
-client_delay: {value: 75.9us, origin: fitted, source: *clusters}
-coordinator_cpu: {value: 5.69us, origin: fitted, source: *clusters}
-coordinator_cpu_per_byte: {value: 0.545ns/B, origin: fitted, source: *clusters}
-internode_cpu: {value: 10.1us, origin: fitted, source: *clusters}
-internode_cpu_per_byte: {value: 0.545ns/B, origin: fitted, source: *clusters}
-handover_cpu: {value: 65.1us, origin: fitted, source: *clusters}
-wait_cpu: {value: 123us, origin: fitted, source: *clusters}
-wake_delay: {value: 37.5us, origin: fitted, source: *clusters}
-mutation_cpu: {value: 1.33us, origin: fitted, source: *clusters}
-mutation_cpu_per_byte: {value: 1.09ns/B, origin: fitted, source: *clusters}
-partition_cpu: {value: 1.33us, origin: fitted, source: *clusters}
-read_cpu: {value: 7.85us, origin: fitted, source: *clusters}
-read_cpu_per_sstable: {value: 7.85us, origin: fitted, source: *clusters}
+client_cpu: {value: 4.05us, origin: fitted, source: &clusters "a live ring of 5.0.9, and published clusters of 4.0 and 5.0"}
+client_wait_cpu: {value: 24.3us, origin: fitted, source: *clusters}
+client_delay: {value: 71us, origin: fitted, source: *clusters}
+coordinator_cpu: {value: 3.67us, origin: fitted, source: *clusters}
+coordinator_cpu_per_byte: {value: 1.22ns/B, origin: fitted, source: *clusters}
+internode_cpu: {value: 3.56us, origin: fitted, source: *clusters}
+internode_cpu_per_byte: {value: 1.22ns/B, origin: fitted, source: *clusters}
+handover_cpu: {value: 54.5us, origin: fitted, source: *clusters}
+wait_cpu: {value: 136us, origin: fitted, source: *clusters}
+wake_delay: {value: 46us, origin: fitted, source: *clusters}
+mutation_cpu_per_byte: {value: 2.45ns/B, origin: fitted, source: *clusters}
+read_cpu: {value: 8.74us, origin: fitted, source: *clusters}
+read_cpu_per_sstable: {value: 8.74us, origin: fitted, source: *clusters}
 
 # From a live 5.0.9 node on one core of a virtual AMD EPYC.
 client_handover_cpu: {value: 76us, origin: measured, source: "driver 4.19 with one write in flight to a live ring, less client_cpu"}
+partition_cpu: {value: 2.9us, origin: measured, source: &puts "a live 5.0.9 node's local write latency, with one partition"}
+partition_cpu_per_byte: {value: 1.3ns/B, origin: measured, source: *puts}
+mutation_cpu: {value: 2.2us, origin: measured, source: "what a partition for each row adds to that latency"}
+mutation_cpu_per_cell: {value: 0.96us, origin: measured, source: &cells "a live 5.0.9 node's CPU time with rows of 1 and 32 columns"}
+read_cpu_per_cell: {value: 0.2us, origin: measured, source: *cells}
 read_cpu_per_byte: {value: 1.3ns/B, origin: measured, source: &scans "a live 5.0.9 node, as replica and coordinator, on 1,000 rows of 100 B and 1 kB"}
 read_cpu_per_row: {value: 1.45us, origin: measured, source: *scans}
 read_cpu_per_tombstone: {value: 0.84us, origin: measured, source: "a live 5.0.9 node, as replica and coordinator, on 10,000 tombstones"}
