@@ -25,7 +25,7 @@ REPORT_S = 10
 # A day in brief. Its loads are shares of a first measure of capacity.
 SAMPLES = 12
 SAMPLE_S = 1.75
-NIGHT, NOON = 0.08, 0.5
+NIGHT, NOON = 0.08, 0.45
 SETTLE_S = 2
 WINDOWS = 3
 WINDOW_S = 4
@@ -45,6 +45,8 @@ WORKLOADS = [
     Workload("twin-replicated", 1000, 50, "QUORUM", worker_apart=True),
     Workload("twin-busy-bolt", 500, 150, "ONE", worker_apart=True),
     Workload("twin-large", 4000, 200, "ONE", worker_apart=False),
+    Workload("twin-plain", 200, 20, "ONE", worker_apart=True),
+    Workload("twin-medium", 2000, 100, "QUORUM", worker_apart=True),
 ]
 HALVES = [machine.CORES[: len(machine.CORES) // 2], machine.CORES[len(machine.CORES) // 2 :]]
 
