@@ -38,7 +38,7 @@ class Answering {
     if (winner_) {
       crown();
       level_.best->headroom = find_headroom(trials_, *winner_);
-      if (winner_->point == cheapest->point && probes_affordable(question_, *winner_) > 0)
+      if (winner_->point == cheapest->point && can_afford_a_probe(question_, *winner_))
         try_dearer_values();
     } else {
       explain();

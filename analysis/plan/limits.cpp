@@ -18,8 +18,8 @@ constexpr double step_from_a_guess = 1.2;
 constexpr double lightest_share = 1e-3;
 /// Four halvings find a share of draws to within three points.
 constexpr int most_probes = 4;
-/// A few seconds' worth.
-constexpr double events_for_probes = 12e6;
+/// A second or two's worth.
+constexpr double events_for_probes = 8e6;
 constexpr std::size_t breaks_listed = 3;
 
 bool try_load(Trials& trials, Entrant& entrant) {
@@ -117,10 +117,9 @@ void describe_limits(Trials& trials, const Climb& climb, Level& level) {
   level.breaks.resize(std::min(level.breaks.size(), breaks_listed));
 }
 
-int probes_affordable(const Question& question, const Entrant& entrant) {
+bool can_afford_a_probe(const Question& question, const Entrant& entrant, double spent) {
   // Without draws, headroom is all that a plan can set against the model's error.
-  if (!question.confidence()) return most_probes;
-  return static_cast<int>(std::min<double>(events_for_probes / (entrant.events + 1), most_probes));
+  return !question.confidence() || spent + entrant.events <= events_for_probes;
 }
 
 double find_headroom(Trials& trials, const Entrant& winner) {
@@ -128,10 +127,12 @@ double find_headroom(Trials& trials, const Entrant& winner) {
   const double used = std::max({question.busiest_in(winner.steady).utilization * winner.catch_up,
                                 share_of_disk_limit(question, winner.steady), 0.01});
   double multiple = full_utilization / used;
-  for (int probe = 0; probe < probes_affordable(question, winner) / 2 && multiple > finest_step;
-       ++probe) {
+  double spent = 0;
+  for (int probe = 0; probe < most_probes / 2 && multiple > finest_step; ++probe) {
+    if (!can_afford_a_probe(question, winner, spent)) break;
     Entrant entrant = winner.probe(rounded_to_digits(winner.load * multiple, 3));
     if (try_load(trials, entrant)) return rounded_to_digits(entrant.load / winner.load - 1, 3);
+    spent += entrant.events;
     multiple = std::sqrt(multiple);
   }
   return 0;
@@ -143,10 +144,13 @@ double find_confidence(Trials& trials, const Entrant& entrant, const Draws& draw
   // It failed there, whatever a winner with other hardware did.
   if (passed >= failed) passed = draws.severity_known(shares, std::vector<double>(shares.size()));
   passed = std::min(passed, failed);
-  for (int probe = 0; probe < probes_affordable(trials.question(), entrant); ++probe) {
+  double spent = 0;
+  for (int probe = 0; probe < most_probes; ++probe) {
+    if (!can_afford_a_probe(trials.question(), entrant, spent)) break;
     const double severity = std::midpoint(passed, failed);
     Entrant drawn = entrant.probe(entrant.load, draws.at(severity));
     (advance(trials, drawn) ? passed : failed) = severity;
+    spent += drawn.events;
   }
   return draws.share_covered(shares, passed);
 }

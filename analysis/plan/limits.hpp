@@ -22,8 +22,10 @@ struct Climb {
 /// Adds lighter loads to the curve, and says what breaks first, second and third.
 void describe_limits(Trials& trials, const Climb& climb, Level& level);
 
-/// How many more times a candidate may be run for figures that do not decide the winner.
-[[nodiscard]] int probes_affordable(const Question& question, const Entrant& entrant);
+/// Whether a candidate may be run again for a figure that does not decide the winner, when `spent`
+/// events have gone on that figure.
+[[nodiscard]] bool can_afford_a_probe(const Question& question, const Entrant& entrant,
+                                      double spent = 0);
 
 /// How much more load a winner was seen to hold, in a few runs.
 [[nodiscard]] double find_headroom(Trials& trials, const Entrant& winner);

@@ -105,7 +105,8 @@ class Inputs:
         rows = "".join(f"{rate}/s,{3 + rate / 5000:.3f}\n" for rate in rates)
         observed = self.write("observed.csv", "storm.spouts.in0.rate,p50_ms\n" + rows)
         scenario = self.scenario("fit.yaml", 1, duration="1s", warmup="0s")
-        adjust = ["--adjust", "mutation_cpu", "--steps", "2"]
+        # The rows decide how many steps a fit takes, so with steps the two jobs would differ.
+        adjust = ["--adjust", "mutation_cpu", "--steps", "0"]
         return ["fit", scenario, "--observed", observed, *adjust, "--out", "costs.yaml"]
 
     def plan(self) -> list[str]:

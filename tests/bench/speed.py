@@ -8,7 +8,9 @@ import re
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -91,47 +93,56 @@ def same_costs_as(other: Run) -> list[str]:
     ]
 
 
+def cost_of_a_message(run_for: Callable[[str], Run], short_s: float, long_s: float) -> float:
+    """What a longer run adds. That leaves out the start, and the look at the aged ring."""
+    short, long = (run_for(f"duration={seconds}s") for seconds in (short_s, long_s))
+    more = long.summary["messages"]["completed"] - short.summary["messages"]["completed"]
+    return float((long.cpu_s - short.cpu_s) / more)
+
+
 def against_release(release: Path) -> list[Figure]:
-    def both(scenario: str, *settings: str) -> tuple[Run, Run]:
-        exact = ("fidelity=exact", "warmup=1s", *settings)
-        before = runs.run(scenario, *exact, program=release)
-        return runs.run(scenario, *exact, *same_costs_as(before)), before
+    def both(scenario: str, long_s: float, *settings: str) -> tuple[float, float]:
+        exact = partial(runs.run, scenario, "fidelity=exact", "warmup=1s", *settings)
+        costs = same_costs_as(exact("duration=2s", program=release))
+        before = cost_of_a_message(partial(exact, program=release), 2, long_s)
+        return cost_of_a_message(partial(exact, *costs), 2, long_s), before
 
-    def speed(name: str, pair: tuple[Run, Run], aim: str) -> Figure:
-        ratio = pair[1].cpu_s_a_message / pair[0].cpu_s_a_message
-        return Figure(f"Times as quick as release 0.2: {name}", ratio, aim, at_least=1.2)
+    def speed(name: str, costs: tuple[float, float], aim: str) -> Figure:
+        return Figure(f"Times as quick as release 0.2: {name}", costs[1] / costs[0], aim, 1.2)
 
-    ingest = both("ingest", "duration=30s")
-    full = ("duration=20s", "platform.groups.cassandra.cores=1")
-    peak = ("duration=5s", "start=peak", "events=null")
-    rate = 1 / ingest[0].cpu_s_a_message
+    brief = ("ingest", "fidelity=exact", "warmup=1s", "duration=10s")
+    before = runs.run(*brief, program=release)
+    now = runs.run(*brief, *same_costs_as(before))
+    day_before = runs.run("traces", program=release)
+    day = runs.run("traces", *same_costs_as(day_before))
+    ingest = both("ingest", 60)
     return [
-        Figure("Replicated writes a second, under `exact`", rate),
-        Figure("Times as quick as SimPy", rate / simpy_writes_a_second(ingest[0]), "125", 30),
+        Figure("Replicated writes a second, under `exact`", 1 / ingest[0]),
+        Figure("Times as quick as SimPy", 1 / ingest[0] / simpy_writes_a_second(now), "125", 30),
         speed("`ingest`", ingest, "4"),
-        speed("`ingest` on full cores", both("ingest", *full), "3"),
-        speed("`starter`", both("starter", "duration=200s"), "3"),
-        speed("`traces` at its peak", both("traces", *peak), "3"),
-        Figure("Memory against the release", ingest[0].peak_mb / ingest[1].peak_mb, "1", 0, 1.2),
+        speed("`ingest` on full cores", both("ingest", 60, "platform.groups.cassandra.cores=1"), "3"),
+        speed("`starter`", both("starter", 400), "3"),
+        speed("`traces` at its peak", both("traces", 12, "start=peak", "events=null"), "3"),
+        speed("a day of `traces` under `auto`", (day.cpu_s, day_before.cpu_s), "3"),
+        Figure("Memory against the release", now.peak_mb / before.peak_mb, "1", 0, 1.2),
     ]
 
 
 def scaling() -> list[Figure]:
-    def ring(hosts: int, nic: str) -> Run:
-        times = hosts // 8
+    def ring(hosts: int, nic: str) -> float:
         groups = [f"platform.groups.{group}.nic={nic}" for group in ("clients", "cassandra")]
-        duration = f"duration={16 // times}s"
-        return run("fidelity=exact", "warmup=0s", duration, *groups, *runs.scaled(times))
+        exact = partial(run, "fidelity=exact", "warmup=0s", *groups, *runs.scaled(hosts // 8))
+        return cost_of_a_message(exact, 64 / hosts, 192 / hosts)
 
-    def mesh(hosts: int, rate: str) -> Run:
+    def mesh(hosts: int, rate: str) -> float:
         parts = ("spouts.source", "bolts.first", "bolts.second")
-        return runs.run(
-            MESH,
+        settings = [
             f"platform.groups.storm.count={hosts}",
             *(f"storm.{part}.parallelism={2 * hosts}" for part in parts),
             f"storm.spouts.source.rate={rate}",
-            f"duration={(32_000 if rate == 'max' else 256_000) // hosts}ms",
-        )
+        ]
+        seconds = (16 if rate == "max" else 128) / hosts
+        return cost_of_a_message(partial(runs.run, MESH, *settings), seconds, 3 * seconds)
 
     pairs = {
         "Cassandra, idle links": (ring(128, "1Gbps"), ring(8, "1Gbps")),
@@ -140,12 +151,7 @@ def scaling() -> list[Figure]:
         "Storm, full links": (mesh(128, "max"), mesh(8, "max")),
     }
     return [
-        Figure(
-            f"A message's cost on 128 hosts against 8: {name}",
-            large.cpu_s_a_message / small.cpu_s_a_message,
-            "1.5",
-            at_most=8,
-        )
+        Figure(f"A message's cost on 128 hosts against 8: {name}", large / small, "1.5", at_most=8)
         for name, (large, small) in pairs.items()
     ]
 
