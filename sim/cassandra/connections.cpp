@@ -32,7 +32,8 @@ Connections::Connections(Cluster& cluster, Host& client, std::vector<NodeId> can
       random_(random),
       broken_(std::move(broken)),
       turn_(random.below(candidates_.size())),
-      links_(cluster.nodes().size()) {
+      links_(cluster.nodes().size()),
+      open_(links_.size()) {
   connect_to_all();
   client.on_recovery([this] { connect_to_all(); });
   client.on_partition([this] {
@@ -76,7 +77,7 @@ bool Connections::stalled(NodeId id) {
 }
 
 bool Connections::usable(NodeId id, std::optional<NodeId> last) const {
-  return id != last && (!links_[id] || links_[id]->open);
+  return id != last && open_[id];
 }
 
 Connections::Link& Connections::link(NodeId id) {
@@ -89,16 +90,16 @@ Connections::Link& Connections::link(NodeId id) {
 
 void Connections::note_timeout(NodeId id) {
   Link& used = link(id);
-  if (spec_.driver.version < 4 || !used.open || !used.heartbeat.pending()) return;
+  if (spec_.driver.version < 4 || !open_[id] || !used.heartbeat.pending()) return;
   cluster_.unsettle();
-  used.open = ++used.orphans <= most_orphans;
+  open_[id] = ++used.orphans <= most_orphans;
 }
 
 void Connections::review(NodeId id) {
   const Node& node = cluster_.node(id);
   Link& used = link(id);
   if (unheard(node)) {
-    if (used.heartbeat.pending() || (!used.open && used.in_flight == 0)) return;
+    if (used.heartbeat.pending() || (!open_[id] && used.in_flight == 0)) return;
     return used.heartbeat.set_after(time_to_notice(), [this, id] {
       cluster_.unsettle();
       close(id);
@@ -107,19 +108,19 @@ void Connections::review(NodeId id) {
   used.heartbeat.cancel();
   used.orphans = 0;
   if (!used.process.alive()) close(id);
-  used.open = node.serving();
+  open_[id] = node.serving();
 }
 
 void Connections::connect_to_all() {
   for (const auto& node : cluster_.nodes()) {
     links_[node->id].reset();
-    if (!node->serving() || unheard(*node)) link(node->id).open = false;
+    open_[node->id] = node->serving() && !unheard(*node);
   }
 }
 
 void Connections::close(NodeId id) {
   Link& used = link(id);
-  used.open = false;
+  open_[id] = false;
   used.life.end();
   used.process = cluster_.node(id).process.life().token();
   if (std::exchange(used.in_flight, 0) > 0) broken_(id);

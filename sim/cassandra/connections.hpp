@@ -16,7 +16,6 @@ class Connections {
 
     void note_answer(Seconds now);
 
-    bool open = true;   ///< To new requests.
     int in_flight = 0;  ///< Counts a request that timed out until its answer comes.
     int orphans = 0;    ///< Requests that have timed out since the node fell silent.
     Seconds last_answer = Seconds::infinite();
@@ -56,7 +55,8 @@ class Connections {
   RandomStream& random_;
   Function<void(NodeId)> broken_;
   std::size_t turn_;
-  std::vector<std::unique_ptr<Link>> links_;  ///< By node. Null for one that is open but unused.
+  std::vector<std::unique_ptr<Link>> links_;  ///< By node. Null for one that is unused.
+  std::vector<bool> open_;                    ///< To new requests, by node.
   std::vector<NodeId> choices_;
 };
 

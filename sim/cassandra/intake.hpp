@@ -30,6 +30,7 @@ class ByteAccount {
     return held(connection) + size <= caps_.own || reserve_has_room(connection, size);
   }
   void add(std::size_t connection, Bytes change) {
+    if (caps_.own == Bytes::infinite()) return;
     if (connection >= held_.size()) held_.resize(connection + 1);
     reserved_ -= over_own(held_[connection]);
     reserved_ += over_own(held_[connection] += change);

@@ -42,19 +42,21 @@ void Outbound::wait_for_room(Connection& connection, Waiting&& message) {
 }
 
 void Outbound::reset(NodeId peer) {
-  if (peer >= connections_.size() || !connections_[peer]) return;
-  messages_ -= connections_[peer]->messages;
+  const Connection* lost = connections_.find(peer);
+  if (lost == nullptr) return;
+  messages_ -= lost->messages;
   queued_.add(peer, Bytes() - queued_.held(peer));
-  connections_[peer].reset();
+  connections_.erase(peer);
 }
 
 Outbound::Connection& Outbound::connection_to(Node& peer) {
-  if (connections_.size() <= peer.id) connections_.resize(peer.id + 1);
-  std::unique_ptr<Connection>& connection = connections_[peer.id];
-  if (connection) return *connection;
-  // NOLINTNEXTLINE(modernize-make-unique): it cannot make an aggregate.
-  connection = std::unique_ptr<Connection>(new Connection{peer.id, peer.host, peer.from_peers});
-  return *connection;
+  if (Connection* known = connections_.find(peer.id)) return *known;
+  Connection& made = connections_.add(
+      peer.id, [](const Connection& it) { return it.messages == 0; },
+      [] { return std::make_unique<Connection>(); });
+  made.to = &peer.host;
+  made.intake = &peer.from_peers;
+  return made;
 }
 
 void Outbound::drain(Connection& connection) {

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <list>
-#include <memory>
 #include <utility>
-#include <vector>
 
 #include "spillway/sim/cassandra/intake.hpp"
+#include "spillway/sim/engine/by_peer.hpp"
 
 namespace spillway::cassandra {
 
@@ -37,10 +36,9 @@ class Outbound {
     Seconds expires;
     Callback delivered;
   };
-  struct Connection {
-    NodeId peer;
-    Host& to;
-    Intake& intake;
+  struct Connection : ForPeer<Connection> {
+    Host* to = nullptr;
+    Intake* intake = nullptr;
     Bytes in_socket;
     std::size_t messages = 0;
     std::list<Waiting, PoolAllocator<Waiting>> waiting;
@@ -65,9 +63,9 @@ class Outbound {
       delivered();
     };
     auto arrive = [this, &connection, size, read = std::move(read)]() mutable {
-      connection.intake.admit(owner_, size, connection.life.guard(std::move(read)));
+      connection.intake->admit(owner_, size, connection.life.guard(std::move(read)));
     };
-    engine_.send(host_, connection.to, size, connection.life.guard(std::move(arrive)));
+    engine_.send(host_, *connection.to, size, connection.life.guard(std::move(arrive)));
   }
   void forget_one(Connection& connection);
 
@@ -77,7 +75,7 @@ class Outbound {
   NodeId owner_;
   Counter& dropped_;
   ByteAccount queued_;
-  std::vector<std::unique_ptr<Connection>> connections_;  ///< By the peer's ID, once used.
+  ByPeer<Connection> connections_{engine_.host_count()};
   std::size_t messages_ = 0;
 };
 

@@ -58,8 +58,8 @@ Engine::Engine(const Platform& platform, std::uint64_t seed, Dispatch dispatch)
     parts_->hosts.emplace_back(i, spec, std::move(processor), std::move(disk), cpu_use);
   }
   parts_->simgrid.seal_platform();
-  parts_->network.emplace(parts_->activities, parts_->scheduler, machines, parts_->crossings,
-                          [&](const std::string& link) -> Meter& {
+  parts_->network.emplace(parts_->activities, parts_->scheduler, platform, machines,
+                          parts_->crossings, [&](const std::string& link) -> Meter& {
                             return new_meter(cards.contains(link)
                                                  ? cards[link]
                                                  : ResourceId{link, ResourceKind::network});
@@ -79,6 +79,10 @@ Clock& Engine::calendar() {
 Host& Engine::host(const HostSpec& spec) {
   const std::vector<HostSpec>& all = parts_->platform.hosts;
   return parts_->hosts.at(std::ranges::find(all, spec.name, &HostSpec::name) - all.begin());
+}
+
+std::size_t Engine::host_count() const {
+  return parts_->hosts.size();
 }
 
 std::vector<Host*> Engine::hosts(std::string_view name) {

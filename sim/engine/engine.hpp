@@ -27,6 +27,7 @@ class Engine {
 
   /// `spec` describes one of the platform's hosts.
   [[nodiscard]] Host& host(const HostSpec& spec);
+  [[nodiscard]] std::size_t host_count() const;
   /// The hosts that a name, or any of several, stands for. See Platform::hosts_in.
   [[nodiscard]] std::vector<Host*> hosts(std::string_view name);
   [[nodiscard]] std::vector<Host*> hosts(const std::vector<std::string>& names);

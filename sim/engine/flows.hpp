@@ -14,6 +14,7 @@ struct Path {
   boost::container::small_vector<Link*, 2> shared_links;
   Bandwidth narrowest;  ///< Of all its links.
   Seconds latency;
+  Counter* crossed = nullptr;  ///< Of the boundary between the two, if there is one.
 };
 
 /// Bytes on their way out along a route, as a fluid.

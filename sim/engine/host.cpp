@@ -10,10 +10,10 @@ namespace spillway {
 Host::Host(std::size_t index, HostSpec spec, std::unique_ptr<Processor> processor,
            std::unique_ptr<Disk> disk, Meter& cpu_use)
     : index_(index),
-      spec_(std::move(spec)),
       processor_(std::move(processor)),
-      disk_(std::move(disk)),
-      cpu_use_(cpu_use) {}
+      cpu_use_(cpu_use),
+      spec_(std::move(spec)),
+      disk_(std::move(disk)) {}
 
 Host::~Host() = default;
 

@@ -78,15 +78,17 @@ class Host {
   void wake(Job& job);
   void carry_on(Job& job);
 
+  // What each message needs comes first, to share a line of the cache.
   std::size_t index_;
-  HostSpec spec_;
   std::unique_ptr<Processor> processor_;
-  std::unique_ptr<Disk> disk_;
   Meter& cpu_use_;
   bool up_ = true;
   bool silent_ = false;
   std::size_t side_ = 0;
   Lifetime life_;
+
+  HostSpec spec_;
+  std::unique_ptr<Disk> disk_;
   Listeners crash_listeners_;
   Listeners recovery_listeners_;
   Listeners partition_listeners_;

@@ -52,12 +52,14 @@ class Link {
 
   s4u::Link* const simgrid;
   const Bandwidth rated;
-  Meter* const meter;
   Bandwidth in_simgrid = rated;  ///< What SimGrid takes its bandwidth to be.
 
-  int flows = 0;
   Bandwidth most_for_flows;   ///< What they could use, if nothing else were in their way.
   Flow* lone_flow = nullptr;  ///< Its only flow, if that has not been given to SimGrid.
+
+  // What each message needs comes next, to share a line of the cache.
+  Meter* const meter;
+  int flows = 0;
 
  private:
   [[nodiscard]] double fair_share_of_port() const {

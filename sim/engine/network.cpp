@@ -4,18 +4,12 @@
 #include <list>
 #include <utility>
 
-#include <simgrid/s4u/Engine.hpp>
-#include <simgrid/s4u/Host.hpp>
-#include <simgrid/s4u/Link.hpp>
-
 namespace spillway {
 namespace {
 
 /// Assumed: how long one connection may hold a port, or its queued messages leave as one. It is
 /// four packets at 1 Gbps. Longer turns hold quiet connections up more than fair sharing would.
 constexpr Seconds longest_turn = microseconds(50);
-/// A large cluster has far more pairs of hosts than it has busy connections.
-constexpr std::size_t most_idle_connections = 1 << 16;
 
 }  // namespace
 
@@ -33,11 +27,11 @@ struct Network::Queue {
   bool watches_partitions = false;
 };
 
-struct Network::Connection : Pooled {
-  Connection(Host& from, Host& to, Lane its_lane) : sender(from), receiver(to), lane(its_lane) {}
+struct Network::Connection : ForPeer<Connection> {
+  Connection(Host& from, Lane its_lane) : sender(from), lane(its_lane) {}
 
   /// SimGrid has no route for it, so it is never a flow.
-  [[nodiscard]] bool from_outside() const { return &sender == &receiver; }
+  [[nodiscard]] bool from_outside() const { return &sender == receiver; }
 
   Path path;
   Bytes turn;    ///< The most that it may book in a turn. Zero if it has only flows.
@@ -46,28 +40,22 @@ struct Network::Connection : Pooled {
   Seconds turn_ends_at;  ///< When what it booked as the turn began will have left.
   Seconds free_at;       ///< When all that it has booked will have left.
   Host& sender;
-  Host& receiver;
-  Counter* crossed = nullptr;  ///< Of the boundary between the two, if there is one.
+  Host* receiver = nullptr;
   Lane lane;
   bool queuing = false;
   std::unique_ptr<Queue> queue;
 };
 
-Network::Network(Activities& activities, Scheduler& scheduler, std::vector<s4u::Host*> hosts,
-                 Crossings& crossings, const NewMeter& new_meter)
+Network::Network(Activities& activities, Scheduler& scheduler, const Platform& platform,
+                 std::vector<s4u::Host*> hosts, Crossings& crossings,
+                 const Routes::NewMeter& new_meter)
     : activities_(activities),
       scheduler_(scheduler),
       traffic_(scheduler.clock(Lane::traffic)),
       flows_(activities, scheduler),
-      crossings_(crossings),
-      hosts_(std::move(hosts)),
-      nics_(hosts_.size()),
-      connections_from_(hosts_.size() * 2) {
-  for (s4u::Link* link : s4u::Engine::get_instance()->get_all_links()) {
-    const bool shared = link->get_sharing_policy() != s4u::Link::SharingPolicy::FATPIPE;
-    links_.try_emplace(link, link, Bandwidth(link->get_bandwidth()),
-                       shared ? &new_meter(link->get_name()) : nullptr);
-  }
+      routes_(activities, platform, std::move(hosts), crossings, new_meter,
+              [this](const std::vector<Link*>& changed) { route_again(changed); }) {
+  while (connections_.size() < 2 * routes_.hosts()) connections_.emplace_back(routes_.hosts());
 }
 
 Network::~Network() = default;
@@ -105,7 +93,7 @@ bool Network::send_in_time(Host& from, Host& to, Bytes size, Seconds deadline) {
 bool Network::fits_in_turn(const Connection& connection, Bytes size) const {
   const Bytes booked = connection.turn_ends_at > traffic_.now() ? connection.booked : Bytes();
   return booked + size < connection.turn && !connection.queuing &&
-         !connection.sender.parted_from(connection.receiver);
+         !connection.sender.parted_from(*connection.receiver);
 }
 
 /// Returns when the bytes will have left.
@@ -116,7 +104,7 @@ Seconds Network::book(Connection& connection, Bytes size) {
     connection.booked = {};
   }
   connection.booked += size;
-  if (connection.crossed != nullptr) connection.crossed->add(size.value());
+  if (connection.path.crossed != nullptr) connection.path.crossed->add(size.value());
   const Seconds free_at = later_of(connection.free_at, now);
   Seconds left = free_at + size / connection.path.narrowest;
   for (Link* link : connection.path.shared_links)
@@ -130,8 +118,8 @@ Seconds Network::book(Connection& connection, Bytes size) {
     // NOLINTNEXTLINE(modernize-make-unique): it cannot make an aggregate.
     connection.queue = std::unique_ptr<Queue>(new Queue{
         Timer(traffic_),
-        {connection.path, hosts_[connection.sender.index()], hosts_[connection.receiver.index()],
-         connection.lane, Timer(scheduler_.calendar()),
+        {connection.path, routes_.in_simgrid(connection.sender),
+         routes_.in_simgrid(*connection.receiver), connection.lane, Timer(scheduler_.calendar()),
          [this, &connection] { finish_flow(connection); }}});
   }
   const bool lasting = !connection.from_outside() &&
@@ -144,7 +132,7 @@ Seconds Network::book(Connection& connection, Bytes size) {
 void Network::send_next(Connection& connection) {
   Queue& queue = *connection.queue;
   for (; !queue.waiting.empty(); take_turn(connection)) {
-    if (connection.sender.parted_from(connection.receiver)) return wait_for_healing(connection);
+    if (connection.sender.parted_from(*connection.receiver)) return wait_for_healing(connection);
     const bool lasting = queue.waiting.front().lasting;
     const Seconds next = lasting ? connection.free_at : connection.turn_ends_at;
     if (next > traffic_.now())
@@ -156,7 +144,7 @@ void Network::send_next(Connection& connection) {
 
 void Network::wait_for_healing(Connection& connection) {
   if (std::exchange(connection.queue->watches_partitions, true)) return;
-  for (Host* end : {&connection.sender, &connection.receiver}) {
+  for (Host* end : {&connection.sender, connection.receiver}) {
     end->on_partition([this, &connection] {
       const Queue& queue = *connection.queue;
       if (queue.flow.state == Flow::State::idle && !queue.next_turn.pending())
@@ -199,7 +187,8 @@ void Network::start_flow(Connection& connection) {
 }
 
 void Network::finish_flow(Connection& connection) {
-  if (connection.crossed != nullptr) connection.crossed->add(connection.queue->flow.size.value());
+  if (connection.path.crossed != nullptr)
+    connection.path.crossed->add(connection.queue->flow.size.value());
   Clock& clock = scheduler_.clock(connection.lane);
   for (Queue& queue = *connection.queue; queue.leaving > 0; --queue.leaving) {
     queue.waiting.front().transfer.release()->arrive(clock, clock.now() + connection.path.latency);
@@ -208,108 +197,64 @@ void Network::finish_flow(Connection& connection) {
   send_next(connection);
 }
 
-std::vector<Network::Connection*>& Network::connections_from(const Host& host, Lane lane) {
-  return connections_from_[host.index() * 2 + static_cast<std::size_t>(lane)];
+ByPeer<Network::Connection>& Network::connections_from(const Host& host, Lane lane) {
+  return connections_[host.index() * 2 + static_cast<std::size_t>(lane)];
 }
 
 Network::Connection& Network::connection(Host& from, Host& to, Lane lane) {
-  const std::vector<Connection*>& known = connections_from(from, lane);
-  if (to.index() < known.size() && known[to.index()] != nullptr) return *known[to.index()];
-  return connect(from, to, lane);
+  Connection* known = connections_from(from, lane).find(to.index());
+  return known != nullptr ? *known : connect(from, to, lane);
 }
 
-void Network::forget_idle_connections() {
-  std::erase_if(connections_, [this](const std::unique_ptr<Connection>& used) {
-    if (used->queuing || used->free_at > traffic_.now()) return false;
-    if (used->queue && used->queue->watches_partitions) return false;
-    connections_from(used->sender, used->lane)[used->receiver.index()] = nullptr;
-    return true;
+[[gnu::noinline, gnu::flatten]] Network::Connection& Network::connect(Host& from, Host& to,
+                                                                      Lane lane) {
+  const auto is_idle = [this](const Connection& it) {
+    return !it.queuing && it.free_at <= traffic_.now() &&
+           !(it.queue && it.queue->watches_partitions);
+  };
+  Connection& made = connections_from(from, lane).add(to.index(), is_idle, [&] {
+    return std::make_unique<Connection>(from, lane);
   });
-  kept_connections_ = connections_.size();
-}
-
-std::vector<Link*> Network::links_between(const Host& from, const Host& to, Seconds* latency) {
-  std::vector<s4u::Link*> route;
-  double delay = 0;
-  if (&from != &to) {
-    hosts_[from.index()]->route_to(hosts_[to.index()], route, &delay);
-  } else if (s4u::Link* card = s4u::Link::by_name_or_null(to.name() + "/nic-in")) {
-    route = {card};
-  }
-  if (latency != nullptr) *latency = Seconds(delay);
-  std::vector<Link*> links;
-  links.reserve(route.size());
-  for (const s4u::Link* link : route) links.push_back(&links_.at(link));
-  return links;
-}
-
-[[gnu::noinline]] Network::Connection& Network::connect(Host& from, Host& to, Lane lane) {
-  if (connections_.size() >= kept_connections_ + most_idle_connections) forget_idle_connections();
-  Connection& made = *connections_.emplace_back(std::make_unique<Connection>(from, to, lane));
-  std::vector<Connection*>& known = connections_from(from, lane);
-  known.resize(std::max(known.size(), to.index() + 1));
-  known[to.index()] = &made;
-
-  const std::vector<Link*> links = links_between(from, to, &made.path.latency);
-  made.path.latency += crossings_.latency(from.spec(), to.spec());
-  made.crossed = crossings_.counter(from.spec(), to.spec(), lane);
-  for (Link* link : links) {
-    if (link->meter != nullptr) made.path.shared_links.push_back(link);
-  }
-  measure(made, links);
-  if (links.empty()) return made;
-
-  for (const auto& [host, link] : {std::pair{&from, links.front()}, {&to, links.back()}}) {
-    Nic& nic = nics_[host->index()];
-    if (std::ranges::find(nic.links, link) != nic.links.end()) continue;
-    nic.links.push_back(link);
-    if (nic.changed_to) apply(nic);
-  }
+  made.receiver = &to;
+  made.queue.reset();
+  route(made);
   return made;
 }
 
-void Network::measure(Connection& connection, const std::vector<Link*>& links) const {
-  Bandwidth& narrowest = connection.path.narrowest = Bandwidth::infinite();
-  for (const Link* link : links) narrowest = std::min(narrowest, link->bandwidth());
-  if (connection.from_outside() || (connection.lane == Lane::traffic && activities_.optional()))
-    connection.turn = narrowest * longest_turn;
+void Network::route(Connection& connection) {
+  routes_.find(connection.sender, *connection.receiver, connection.lane, connection.path);
+  const bool uses_ports =
+      connection.from_outside() || (connection.lane == Lane::traffic && activities_.optional());
+  connection.turn = uses_ports ? connection.path.narrowest * longest_turn : Bytes();
 }
 
-void Network::set_nic(const Host& host, std::optional<Bandwidth> bandwidth) {
-  nics_[host.index()].changed_to = bandwidth;
-  apply(nics_[host.index()]);
-}
-
-void Network::apply(const Nic& nic) {
-  bool changed = false;
-  for (Link* link : nic.links) {
-    const Bandwidth bandwidth = nic.changed_to.value_or(link->rated);
-    if (link->bandwidth() == bandwidth) continue;
-    link->set_bandwidth(bandwidth);
-    activities_.set_bandwidth(link->simgrid, link->in_simgrid = bandwidth);
-    changed = true;
-  }
-  if (!changed) return;
-  // SimGrid never lets a flow outrun the bandwidth that it started with, so flows start again.
-  const bool shared = std::ranges::all_of(nic.links, &Link::meter);
-  for (const auto& used : connections_) {
-    const auto& known = used->path.shared_links;
-    if (shared && std::ranges::find_first_of(known, nic.links) == known.end()) continue;
-    if (used->queue) flows_.suspend(used->queue->flow);
-    measure(*used, links_between(used->sender, used->receiver));
-    if (used->queue) flows_.resume(used->queue->flow);
+/// SimGrid never lets a flow outrun the bandwidth that it started with, so flows start again.
+void Network::route_again(const std::vector<Link*>& changed) {
+  const bool shared = std::ranges::all_of(changed, &Link::meter);
+  for (ByPeer<Connection>& of_host : connections_) {
+    of_host.for_each([&](Connection& used) {
+      const auto& known = used.path.shared_links;
+      if (shared && std::ranges::find_first_of(known, changed) == known.end()) return;
+      if (used.queue) flows_.suspend(used.queue->flow);
+      route(used);
+      if (used.queue) flows_.resume(used.queue->flow);
+    });
   }
 }
 
 void Network::freeze_traffic() {
-  for (const auto& used : connections_) {
-    if (used->queuing && used->lane == Lane::traffic) flows_.suspend(used->queue->flow);
+  for (ByPeer<Connection>& of_host : connections_) {
+    of_host.for_each([this](Connection& used) {
+      if (used.queuing && used.lane == Lane::traffic) flows_.suspend(used.queue->flow);
+    });
   }
 }
 
 void Network::thaw_traffic() {
-  for (const auto& used : connections_) {
-    if (used->queuing) flows_.resume(used->queue->flow);
+  for (ByPeer<Connection>& of_host : connections_) {
+    of_host.for_each([this](Connection& used) {
+      if (used.queuing) flows_.resume(used.queue->flow);
+    });
   }
 }
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
-#include "spillway/sim/engine/crossings.hpp"
-#include "spillway/sim/engine/flows.hpp"
+#include "spillway/sim/engine/by_peer.hpp"
+#include "spillway/sim/engine/routes.hpp"
 #include "spillway/sim/engine/transfer.hpp"
 
 namespace spillway {
@@ -26,11 +23,8 @@ namespace spillway {
 /// Messages that last, the background lane, and everything under `dispatch: simgrid` are Flows.
 class Network {
  public:
-  using NewMeter = std::function<Meter&(const std::string& link)>;
-
-  /// `hosts` are SimGrid's, in the order of Host::index.
-  Network(Activities& activities, Scheduler& scheduler, std::vector<s4u::Host*> hosts,
-          Crossings& crossings, const NewMeter& new_meter);
+  Network(Activities& activities, Scheduler& scheduler, const Platform& platform,
+          std::vector<s4u::Host*> hosts, Crossings& crossings, const Routes::NewMeter& new_meter);
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
   ~Network();
@@ -41,26 +35,21 @@ class Network {
   void take_in(Host& to, Transfer& transfer);
   /// Sends bytes that nobody awaits, but only if they can be booked now and arrive by `deadline`.
   [[nodiscard]] bool send_in_time(Host& from, Host& to, Bytes size, Seconds deadline);
-  void set_nic(const Host& host, std::optional<Bandwidth> bandwidth);
+  void set_nic(const Host& host, std::optional<Bandwidth> bandwidth) {
+    routes_.set_nic(host, bandwidth);
+  }
   void freeze_traffic();
   void thaw_traffic();
 
  private:
-  /// An XML platform has no NICs as such: they are the links at the ends of a host's routes.
-  struct Nic {
-    std::vector<Link*> links;
-    std::optional<Bandwidth> changed_to;
-  };
   struct Connection;
   struct Queue;
 
-  std::vector<Connection*>& connections_from(const Host& host, Lane lane);
+  ByPeer<Connection>& connections_from(const Host& host, Lane lane);
   Connection& connection(Host& from, Host& to, Lane lane);
-  void forget_idle_connections();
   Connection& connect(Host& from, Host& to, Lane lane);
-  void measure(Connection& connection, const std::vector<Link*>& links) const;
-  [[nodiscard]] std::vector<Link*> links_between(const Host& from, const Host& to,
-                                                 Seconds* latency = nullptr);
+  void route(Connection& connection);
+  void route_again(const std::vector<Link*>& changed);
 
   void deliver_at_once(Transfer& transfer, Lane lane);
   [[nodiscard]] bool fits_in_turn(const Connection& connection, Bytes size) const;
@@ -71,20 +60,13 @@ class Network {
   void take_turn(Connection& connection);
   void start_flow(Connection& connection);
   void finish_flow(Connection& connection);
-  void apply(const Nic& nic);
 
   Activities& activities_;
   Scheduler& scheduler_;
   Clock& traffic_;
   Flows flows_;
-  Crossings& crossings_;
-  std::vector<s4u::Host*> hosts_;
-  std::vector<Nic> nics_;
-  std::unordered_map<const s4u::Link*, Link> links_;
-  std::vector<std::unique_ptr<Connection>> connections_;
-  std::size_t kept_connections_ = 0;  ///< When idle ones were last forgotten.
-  /// For each sender, its connections by lane and receiver.
-  std::vector<std::vector<Connection*>> connections_from_;
+  Routes routes_;
+  std::vector<ByPeer<Connection>> connections_;  ///< For each sender and lane.
 };
 
 }  // namespace spillway
