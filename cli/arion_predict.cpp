@@ -36,7 +36,7 @@ struct OverloadVerdicts {
 
 void declare(Fields& fields, AdaptiveVerdict& used) {
   bool overloaded = used.highest() > arion::overloaded_above;
-  fields.add("overloaded", overloaded, "Whether the streams need over 97.5% of a limit.");
+  fields.add("overloaded", overloaded, "Whether the streams need over 96% of a limit.");
   fields.add("stream_utilization", used.stream, "Of the busiest client's limit.", Unit::fraction);
   fields.add("partition_utilization", used.partition, "Of the busiest row's limit.",
              Unit::fraction);

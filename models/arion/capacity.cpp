@@ -52,7 +52,7 @@ class NodeShares {
 
  private:
   const Store& store_;
-  ServiceTime time_;
+  const ServiceTime& time_;
   std::map<std::string_view, double> own_;
   double on_each_ = 0;
   double busiest_ = 0;

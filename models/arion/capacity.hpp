@@ -11,8 +11,9 @@ namespace spillway::arion {
 /// A policy acts when a load needs more than this share of a limit.
 inline constexpr double act_above = 0.95;
 /// It predicts overload above this share. A miss is worse than a false alarm, and the limits are
-/// about 5% out, so this is half that error short of 1.
-inline constexpr double overloaded_above = 0.975;
+/// 3% to 8% out. This did best on the first 200 cases of bench_arion_rings, which it does not
+/// score.
+inline constexpr double overloaded_above = 0.96;
 
 /// The highest share of each limit.
 [[nodiscard]] Utilization highest_of(std::span<const Utilization> uses);

@@ -120,8 +120,7 @@ void Estimator::resize_home(int before, int after) {
   const double slower = static_cast<double>(useful(before)) / useful(after);
   Model& model = settings_.home.model;
   ServiceTime& ring = model.limits.value().ring;
-  ring = {ring.per_message * slower, ring.per_byte * slower, ring.per_replica * slower,
-          ring.per_replica_byte * slower};
+  ring = ring * slower;
   if (model.hosts) model.hosts->nodes = after;
   for (Placement& placement : settings_.home.placements) placement.replicas.clear();
   home_factor_ = 1;

@@ -13,8 +13,19 @@ Rate Regression::predicted_rate(int count, Bytes size, int replication_factor) c
 }
 
 Seconds ServiceTime::of(Bytes size, int replication_factor) const {
+  if (const auto own = static_cast<std::size_t>(replication_factor - 1);
+      own < by_replication.size())
+    return by_replication[own].per_message + by_replication[own].per_byte * size;
   return per_message + per_byte * size +
          (per_replica + per_replica_byte * size) * (replication_factor - 1);
+}
+
+ServiceTime ServiceTime::operator*(double factor) const {
+  ServiceTime product{per_message * factor, per_byte * factor, per_replica * factor,
+                      per_replica_byte * factor};
+  for (const AtOneFactor& own : by_replication)
+    product.by_replication.push_back({own.per_message * factor, own.per_byte * factor});
+  return product;
 }
 
 double Utilization::highest() const {

@@ -38,6 +38,15 @@ struct ServiceTime {
   Seconds per_replica;  ///< For each replica after the first, as is the next.
   SecondsPerByte per_replica_byte;
 
+  struct AtOneFactor {
+    Seconds per_message;
+    SecondsPerByte per_byte;
+  };
+  /// For 1, 2, … replicas, in place of the above. At QUORUM two replicas may be slower than three,
+  /// since both must answer.
+  std::vector<AtOneFactor> by_replication;
+
+  [[nodiscard]] ServiceTime operator*(double factor) const;
   [[nodiscard]] Seconds of(Bytes size, int replication_factor) const;
 };
 

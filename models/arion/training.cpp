@@ -111,6 +111,44 @@ void start_fit(const Limit& limit, Limits& limits, const Runs& hardest) {
   limit.fit(limits, unexplained.size() >= 2 ? unexplained : hardest);
 }
 
+EachLimit<ServiceTime> fit_each_limit(std::span<const Measurement> runs, int clients, int nodes) {
+  using Terms = Eigen::Array<double, std::tuple_size_v<EachLimit<double>>, 4>;
+  // With a second for each message, a share is the rate that passes through its limit.
+  const ServiceTime second{seconds(1)};
+  const Model unit_times{.limits = Limits{second, second, second},
+                         .hosts = HostLimits{second, second, second, clients, nodes}};
+  std::vector<Terms> terms;
+  Terms largest = Terms::Zero();
+  for (const Measurement& run : runs) {
+    const Store store{unit_times, run.replication_factor, run.placements};
+    Eigen::Array<double, Terms::RowsAtCompileTime, 1> flows = decltype(flows)::Zero();
+    for (const auto& one : shares_of(store, run.demands(), indices(run.streams))) {
+      flows = flows.max(decltype(flows)::Map(one.data()));
+    }
+    terms.emplace_back(flows.matrix() * terms_of(run));
+    largest = largest.max(terms.back());
+  }
+
+  // Multiplicative updates keep every term positive. They start with each limit half used at most,
+  // and lean towards times that do not depend on replication.
+  Terms x = (largest > 0).select(0.5 / largest, 0);
+  x.rightCols(2) *= 0.1;
+  for (int round = 0; round < 3000; ++round) {
+    Terms wanted = Terms::Zero();
+    Terms reached = Terms::Zero();
+    for (const Terms& run : terms) {
+      const auto shares = (run * x).rowwise().sum().eval();
+      const double used = std::pow(shares.pow(norm_order).sum(), 1 / norm_order);
+      const Terms slopes = run.colwise() * (shares / used).pow(norm_order - 1);
+      wanted += slopes;
+      reached += slopes * used;
+    }
+    x *= (reached > 0).select((wanted / reached).sqrt(), 1);
+  }
+  const auto time = [&](Index limit) { return time_from(x.row(limit).transpose()); };
+  return {time(0), time(1), time(2), time(3), time(4), time(5)};
+}
+
 }  // namespace
 
 RegressionFit fit_regression(std::span<const Measurement> runs) {
@@ -195,11 +233,7 @@ Limits fit_limits(std::span<const Measurement> runs, double sigma) {
     limits = next;
   }
 
-  if (most_split.empty()) {
-    const ServiceTime& all = limits.ring;
-    limits.partition = {all.per_message / sigma, all.per_byte / sigma, all.per_replica / sigma,
-                        all.per_replica_byte / sigma};
-  }
+  if (most_split.empty()) limits.partition = limits.ring * (1 / sigma);
   return limits;
 }
 
@@ -220,41 +254,19 @@ double misfit(std::span<const Measurement> runs, const Limits& limits,
 
 std::pair<Limits, HostLimits> fit_with_hosts(std::span<const Measurement> runs, int clients,
                                              int nodes) {
-  using Terms = Eigen::Array<double, std::tuple_size_v<EachLimit<double>>, 4>;
-  // With a second for each message, a share is the rate that passes through its limit.
-  const ServiceTime second{seconds(1)};
-  const Model unit_times{.limits = Limits{second, second, second},
-                         .hosts = HostLimits{second, second, second, clients, nodes}};
-  std::vector<Terms> terms;
-  Terms largest = Terms::Zero();
-  for (const Measurement& run : runs) {
-    const Store store{unit_times, run.replication_factor, run.placements};
-    Eigen::Array<double, Terms::RowsAtCompileTime, 1> flows = decltype(flows)::Zero();
-    for (const auto& one : shares_of(store, run.demands(), indices(run.streams))) {
-      flows = flows.max(decltype(flows)::Map(one.data()));
+  EachLimit<ServiceTime> times = fit_each_limit(runs, clients, nodes);
+  for (int factor = 1;; ++factor) {
+    const Runs alike =
+        those(runs, [=](const Measurement& run) { return run.replication_factor == factor; });
+    if (alike.empty()) break;
+    const EachLimit<ServiceTime> own = fit_each_limit(alike, clients, nodes);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const Seconds fixed = own[i].of(Bytes(), factor);
+      times[i].by_replication.push_back({fixed, (own[i].of(Bytes(1), factor) - fixed) / Bytes(1)});
     }
-    terms.emplace_back(flows.matrix() * terms_of(run));
-    largest = largest.max(terms.back());
   }
-
-  // Multiplicative updates keep every term positive. They start with each limit half used at most,
-  // and lean towards times that do not depend on replication.
-  Terms x = (largest > 0).select(0.5 / largest, 0);
-  x.rightCols(2) *= 0.1;
-  for (int round = 0; round < 3000; ++round) {
-    Terms wanted = Terms::Zero();
-    Terms reached = Terms::Zero();
-    for (const Terms& run : terms) {
-      const auto shares = (run * x).rowwise().sum().eval();
-      const double used = std::pow(shares.pow(norm_order).sum(), 1 / norm_order);
-      const Terms slopes = run.colwise() * (shares / used).pow(norm_order - 1);
-      wanted += slopes;
-      reached += slopes * used;
-    }
-    x *= (reached > 0).select((wanted / reached).sqrt(), 1);
-  }
-  const auto time = [&](Index limit) { return time_from(x.row(limit).transpose()); };
-  return {{time(0), time(1), time(2)}, {time(3), time(4), time(5), clients, nodes}};
+  const auto& [of_stream, of_row, of_ring, client, replica, coordinator] = times;
+  return {{of_stream, of_row, of_ring}, {client, replica, coordinator, clients, nodes}};
 }
 
 }  // namespace spillway::arion

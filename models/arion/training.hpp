@@ -56,7 +56,8 @@ struct RegressionFit {
 [[nodiscard]] double misfit(std::span<const Measurement> runs, const Limits& limits,
                             const std::optional<HostLimits>& hosts = {});
 
-/// Fits all six limits at once, by least squares, to runs whose placements are known.
+/// Fits all six limits at once, by least squares, to runs whose placements are known, and then
+/// again for each replication factor.
 [[nodiscard]] std::pair<Limits, HostLimits> fit_with_hosts(std::span<const Measurement> runs,
                                                            int clients, int nodes);
 

@@ -24,11 +24,17 @@ void declare_regression(Keys& keys, arion::Regression& regression) {
   keys.optional("sigma", regression.sigma, "σ of Eq. 2.").positive();
 }
 
+void declare_at_one_factor(Keys& keys, arion::ServiceTime::AtOneFactor& time) {
+  keys.required("per_message", time.per_message, "");
+  keys.required("per_byte", time.per_byte, "");
+}
+
 void declare_service_time(Keys& keys, arion::ServiceTime& time) {
   keys.optional("per_message", time.per_message, "");
   keys.optional("per_byte", time.per_byte, "");
   keys.optional("per_replica", time.per_replica, "");
   keys.optional("per_replica_byte", time.per_replica_byte, "");
+  keys.optional("by_replication", time.by_replication, "", list_of(section(declare_at_one_factor)));
 }
 
 void declare_limits(Keys& keys, arion::Limits& limits) {
@@ -46,13 +52,27 @@ void declare_host_limits(Keys& keys, arion::HostLimits& hosts) {
   keys.required("nodes", hosts.nodes, "The store's hosts in training.").positive();
 }
 
+Node node_of(Seconds time) {
+  return Node::scalar(fmt::format("{:.3f}us", time.value() * 1e6));
+}
+
+Node node_of(SecondsPerByte time) {
+  return Node::scalar(fmt::format("{:.3f}ns/B", time.value() * 1e9));
+}
+
 Node node_of(const arion::ServiceTime& time) {
   Node node = Node::map();
-  node.set("per_message", Node::scalar(fmt::format("{:.3f}us", time.per_message.value() * 1e6)));
-  node.set("per_byte", Node::scalar(fmt::format("{:.3f}ns/B", time.per_byte.value() * 1e9)));
-  node.set("per_replica", Node::scalar(fmt::format("{:.3f}us", time.per_replica.value() * 1e6)));
-  node.set("per_replica_byte",
-           Node::scalar(fmt::format("{:.3f}ns/B", time.per_replica_byte.value() * 1e9)));
+  node.set("per_message", node_of(time.per_message));
+  node.set("per_byte", node_of(time.per_byte));
+  node.set("per_replica", node_of(time.per_replica));
+  node.set("per_replica_byte", node_of(time.per_replica_byte));
+  Node factors = Node::list();
+  for (const auto& [per_message, per_byte] : time.by_replication) {
+    Node& own = factors.items.emplace_back(Node::map());
+    own.set("per_message", node_of(per_message));
+    own.set("per_byte", node_of(per_byte));
+  }
+  if (!factors.items.empty()) node.set("by_replication", factors);
   return node;
 }
 

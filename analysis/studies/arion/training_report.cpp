@@ -30,11 +30,18 @@ static void declare(Fields& fields, Coefficient& term) {
   fields.add("p_value", term.p_value, "Null if the runs do not vary its variable.");
 }
 
+static void declare(Fields& fields, ServiceTime::AtOneFactor& time) {
+  fields.add("per_message_s", time.per_message, "Time per message.");
+  fields.add("per_byte_s", time.per_byte, "Time per byte.", Unit::seconds);
+}
+
 static void declare(Fields& fields, ServiceTime& time) {
   fields.add("per_message_s", time.per_message, "Time per message.");
   fields.add("per_byte_s", time.per_byte, "Time per byte.", Unit::seconds);
   fields.add("per_replica_s", time.per_replica, "Time per replica after the first.");
   fields.add("per_replica_byte_s", time.per_replica_byte, "The same per byte.", Unit::seconds);
+  fields.add("by_replication", time.by_replication,
+             "For 1, 2, … replicas, in place of the others.");
 }
 
 static void declare(Fields& fields, Limits& limits) {
