@@ -1,6 +1,6 @@
 # What Storm 0.9 to 1.2 costs, beside the user's code. scripts/fit-corpus writes the fitted costs.
 version: 1
-model_error: {capacity_low: 0.4, capacity_high: 4.1, basis: "four published sets of Storm clusters, each left out of the fit in turn"}
+model_error: {capacity_low: 0.4, capacity_high: 4.1, basis: "four published sets of Storm clusters, each left out of the fit in turn, of whose rows it holds 86%"}
 tuple_cpu: {value: 2.98us, origin: fitted, source: &clusters "four published sets of clusters, of 0.9 to 1.0"}
 wakeup_cpu: {value: 17.1us, origin: fitted, source: *clusters}
 serialize_cpu: {value: 2.98us, origin: fitted, source: *clusters}

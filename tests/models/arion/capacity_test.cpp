@@ -93,5 +93,16 @@ TEST(Capacity, TrainingTellsAClientHostFromANode) {
   EXPECT_LT(misfit(runs, limits, hosts), misfit(runs, fit_limits(runs, 0.8)) / 2);
 }
 
+TEST(Capacity, TrainingFollowsARingThatIsSlowestWithTwoReplicas) {
+  const std::array time_with{microseconds(4), microseconds(12), microseconds(10)};
+  std::vector<Measurement> runs;
+  for (const int streams : {1, 2, 4, 8}) {
+    for (const int replicas : {1, 2, 3})
+      runs.push_back({streams, Bytes(100), replicas, 1, 1 / (time_with[replicas - 1] * streams)});
+  }
+  const auto [limits, hosts] = fit_with_hosts(runs, 2, 3);
+  EXPECT_LT(misfit(runs, limits, hosts), 0.02);
+}
+
 }  // namespace
 }  // namespace spillway::arion

@@ -120,5 +120,31 @@ TEST(Ports, AMessageIsHeardAheadOnlyIfItIsInTime) {
   EXPECT_THAT(notes_of(set_up, five_hosts()), Pointwise(DoubleNear(1e-7), {0.0, 66e-6}));
 }
 
+// With so many hosts, each new peer takes over a connection that another has left idle.
+TEST(Ports, OfALargeClusterGiveEachMessageItsOwnRoute) {
+  constexpr std::size_t hosts = 100;
+  Platform platform{.latency = microseconds(50)};
+  platform.between_racks.latency = microseconds(300);
+  std::vector<double> expected;
+  for (std::size_t i = 0; i < hosts; ++i) {
+    const Bandwidth nic(i % 3 == 2 ? line_rate / 10 : line_rate);
+    platform.hosts.push_back({.name = fmt::format("node-{}", i), .group = "node", .nic = nic});
+    platform.hosts.back().rack = i % 2 == 0 ? "a" : "b";
+    if (i > 0) expected.push_back(1000 / nic.value() + 50e-6 + (i % 2 == 0 ? 0 : 300e-6));
+  }
+  expect_notes(
+      expected,
+      [](Bench& bench) {
+        for (std::size_t to = 1; to < hosts; ++to) {
+          const auto sent = static_cast<double>(to);
+          bench.engine.calendar().at(seconds(sent), [&bench, to, sent] {
+            bench.engine.send(*bench.node[0], *bench.node[to], Bytes(1000),
+                              [&bench, sent] { bench.noted.push_back(bench.now() - sent); });
+          });
+        }
+      },
+      platform);
+}
+
 }  // namespace
 }  // namespace spillway
