@@ -27,7 +27,8 @@ std::string save(const plan::Plan& plan, const OutputFolder& folder) {
   std::vector<OutputFolder::File> files(scenarios.begin(), scenarios.end());
   files.emplace_back("plan.json", to_json(plan.result));
   folder.write_all(files);
-  return line + write_report(folder.path()).string() + " and plan.json.\n";
+  return line + write_report(folder.path()).string() + " and " +
+         (folder.path() / "plan.json").string() + ".\n";
 }
 
 Exit run_shard_of_batch(const PlanArguments& arguments) {

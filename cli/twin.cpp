@@ -18,9 +18,24 @@ struct TwinArguments {
   bool json = false;
 };
 
+/// The snapshot's rate is that of a moment, so the twin takes its load from the dashboards.
+Node twin_of(const Import& imported, const fit::Fit& fit, const Settings& settings) {
+  const LoadedScenario& fitted = fit.scenarios.front();
+  Node twin = parse_yaml(imported.yaml, "");
+  // In a file, the hardware that the import assumed would override a `type` that was set.
+  twin.set("platform", *fitted.resolved.find("platform"));
+  for (const std::string& setting : settings + Settings{"load=null", "start=peak"})
+    apply_setting(twin, setting);
+  for (int column = 1; const SourceSpec& source : fitted.scenario.sources()) {
+    apply_setting(twin, fmt::format("{}.rate={{trace: load.csv, column: source{}, repeat: true}}",
+                                    source.key, column++));
+  }
+  return twin;
+}
+
 Exit make_twin(const TwinArguments& arguments) {
-  const OutputFolder folder(arguments.out,
-                            {"imported.yaml", "costs.yaml", "report.html", "twin.yaml"});
+  const OutputFolder folder(
+      arguments.out, {"imported.yaml", "costs.yaml", "load.csv", "report.html", "twin.yaml"});
   fit::Request request = arguments.request;
   ImportFiles saved;
   for (const std::string& file : arguments.files) {
@@ -30,19 +45,19 @@ Exit make_twin(const TwinArguments& arguments) {
     throw BadInput({}, "no file is named as a dashboard's panel, as writes.csv and cpu.csv are");
   const Import imported = import_pipeline(saved);
   for (const Problem& warning : imported.warnings) tell("warning: " + warning.text());
-  for (const std::string& guess : imported.assumed) tell("assumed: " + guess);
   folder.write("imported.yaml", imported.yaml);
   request.scenario = folder.path() / "imported.yaml";
+  tell(request.scenario + " marks the keys of these guesses, which hold unless --set gives them:");
+  for (const std::string& guess : imported.assumed) tell("assumed: " + guess);
 
   const fit::Fit fit = fit::fit_costs(request);
   fit::FitResult result = fit::result_of(fit);
   result.use_with = fit::settings_to_use(fit, "costs.yaml");
-  Node twin = parse_yaml(imported.yaml, request.scenario);
-  for (const std::string& setting : request.settings + result.use_with)
-    apply_setting(twin, setting);
+  const Node twin = twin_of(imported, fit, request.settings + result.use_with);
   const report::Page page = report::twin_page(fit, imported.assumed);
   folder.write_all({{"imported.yaml", imported.yaml},
                     {"costs.yaml", fit::profile_yaml(fit)},
+                    {"load.csv", fit::trace_of(*fit.dashboards, fit.scenarios.front().scenario)},
                     {"report.html", as_html(page)},
                     {"twin.yaml", to_yaml(twin)}});
   print_study(result, arguments.json,

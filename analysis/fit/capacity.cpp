@@ -55,6 +55,20 @@ double end_of_straight_line(const Dashboards& dashboards) {
   return end / dashboards.rate_at_one;
 }
 
+/// The largest factor by which a fitted row's CPU use, or else its latency, is still missed.
+double largest_miss(const Fit& fit, bool of_cpu) {
+  double largest = 1;
+  for (std::size_t row = 0; row < fit.simulated.size(); ++row) {
+    const Observation& observed = fit.observations.rows[row];
+    for (std::size_t i = 0; i < observed.measured.size() && !observed.held_out; ++i) {
+      const double ratio = fit.simulated[row][i] / observed.measured[i].value;
+      if (observed.measured[i].name.ends_with("_cpu") == of_cpu)
+        largest = std::max({largest, ratio, 1 / ratio});
+    }
+  }
+  return largest;
+}
+
 /// The range of a sum of the factors with these weights, as a logarithm of capacity.
 ModelError error_along(const Factors& weights, const Fit& fit, double untested) {
   const std::vector<Factors> prior = covariance_before(fit.parameters);
@@ -66,10 +80,18 @@ ModelError error_along(const Factors& weights, const Fit& fit, double untested) 
       after += weights[i] * fit.solution.covariance[i][j] * weights[j];
     }
   }
-  const double deviation = std::sqrt(std::lerp(after, before, untested * untested));
-  const double factor = std::max(std::exp(deviations_of_90 * deviation), factor_of_own_figures);
-  return {rounded_to_digits(1 / factor, 2), rounded_to_digits(factor, 3),
-          fmt::format("a fit to dashboards at up to {} of capacity", whole_percent(1 - untested))};
+  // A model that cannot follow the CPU use is about as far out in capacity.
+  const double cpu_miss = largest_miss(fit, true);
+  const double reach =
+      std::hypot(deviations_of_90 * std::sqrt(std::lerp(after, before, untested * untested)),
+                 std::log(cpu_miss));
+  const double factor = std::clamp(std::exp(reach), factor_of_own_figures, widest_factor);
+  std::string basis =
+      fmt::format("a fit to dashboards at up to {} of capacity, which misses CPU use by up to {}",
+                  whole_percent(1 - untested), whole_percent(cpu_miss - 1));
+  if (const double miss = largest_miss(fit, false); miss > latency_tolerance)
+    basis += fmt::format(" and latency by a factor of {:.1f}", miss);
+  return {rounded_to_digits(1 / factor, 2), rounded_to_digits(factor, 3), basis};
 }
 
 }  // namespace

@@ -213,6 +213,19 @@ double Dashboards::lasting_share(const Summary& full) const {
   return share_completed(full) / need;
 }
 
+std::string trace_of(const Dashboards& dashboards, const Scenario& scenario) {
+  const std::vector<SourceSpec> sources = scenario.sources();
+  std::string text = "time";
+  for (std::size_t i = 0; i < sources.size(); ++i) text += fmt::format(",source{}", i + 1);
+  for (std::size_t row = 0; row < dashboards.times.size(); ++row) {
+    text += fmt::format("\n{:.3f}s", (dashboards.times[row] - dashboards.times.front()).value());
+    const double load = dashboards.rates[row] / dashboards.rate_at_one / scenario.load;
+    for (const SourceSpec& source : sources)
+      text += fmt::format(",{:.4f}", source.load->rate->peak().value() * load);
+  }
+  return text + "\n";
+}
+
 double share_completed(const Summary& run) {
   return run.throughput / run.offered;
 }

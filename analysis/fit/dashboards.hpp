@@ -39,6 +39,9 @@ struct Dashboards {
 [[nodiscard]] Dashboards read_dashboards(const std::vector<std::string>& files,
                                          const StudyScenario& scenario, Observations& observations);
 
+/// The dashboards' load as a trace, with the columns source1, source2 and so on.
+[[nodiscard]] std::string trace_of(const Dashboards& dashboards, const Scenario& scenario);
+
 /// How far the logarithm of such a row's figure may be from the model's, with the right costs.
 [[nodiscard]] double deviation_of(const Measurement& shown);
 

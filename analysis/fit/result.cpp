@@ -118,7 +118,7 @@ FitResult result_of(const Fit& fit) {
       continue;
     result.warnings.push_back(
         fmt::format("a fitted row's {} is still missed by {}, so do not trust this profile; "
-                    "check that the scenario describes the measured system",
+                    "check the cores, `speed` and `type` of its hosts, and what else runs on them",
                     of_cpu ? name : "throughput", whole_percent(error.largest)));
   }
   warn_of_latencies(result);

@@ -61,7 +61,8 @@ std::vector<FreeChange> FreeChanges::of(std::size_t point) const {
 
 bool FreeChanges::learn_from(const Entrant& failed) {
   const std::optional<double> share = failed.outcome.disk_share;
-  if (!failed.last.ok() || (share && *share > std::exchange(disk_share_, *share) * least_relief))
+  if (!failed.last.ok() || failed.outcome.lacks_replicas ||
+      (share && *share > std::exchange(disk_share_, *share) * least_relief))
     return false;
   const Scenario as_run = question_.scenario(failed.point, 1, failed.settings()).scenario;
   bool changed = false;

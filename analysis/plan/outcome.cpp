@@ -94,7 +94,8 @@ std::string why_over(const Limit& limit, const Summary& run) {
 Outcome missed_for(const Finding& finding, const std::string& before = "") {
   return {.kind = Outcome::Kind::misses,
           .reason = before + wording::clause_of(finding),
-          .advice = wording::advice_of(finding)};
+          .advice = wording::advice_of(finding),
+          .lacks_replicas = finding.cause.remedy.name == "more_replicas"};
 }
 
 /// The limits that have no interval over seeds, and so must hold on every one.
@@ -107,7 +108,7 @@ Outcome outcome_by_other_limits(const Summary& run, Seconds horizon) {
                         readable(slo.longest_lag.value_or(Seconds())), readable(*slo.lag))};
   }
   if (!slo.disk_fraction) return {};
-  return outcome_by_disks(forecast_of(run, horizon), *slo.disk_fraction);
+  return outcome_by_disks(run, horizon, *slo.disk_fraction);
 }
 
 Outcome outcome_by_slo(const Summary& run) {
@@ -171,15 +172,18 @@ Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary
 
 }  // namespace
 
-Outcome outcome_by_disks(const Forecast& disks, double limit) {
+Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit) {
+  const Forecast disks = forecast_of(run, horizon);
   if (disks.disk_share <= limit) return {};
+  const Finding* full = find_kind(run, FindingKind::disk_full);
   return {
       .kind = Outcome::Kind::misses,
       .reason = fmt::format(
           "the fullest disk reaches {} {}, over {}{}", whole_percent(disks.disk_share),
           disks.horizon > Seconds() ? "within " + spoken(disks.horizon) : "in the run",
           percent(limit), disks.largest.empty() ? "" : "; " + disks.largest + " takes the most"),
-      .disk_share = disks.disk_share};
+      .disk_share = disks.disk_share,
+      .advice = full != nullptr ? wording::advice_of(*full) : ""};
 }
 
 Slo loosest_limits(Slo slo, const Scenario& scenario) {

@@ -22,6 +22,8 @@ struct Outcome {
   std::optional<Seconds> duration_needed;  ///< If it cannot tell, and a longer run could.
   std::optional<double> disk_share;        ///< If only its disks miss, how full they get.
   std::string advice;                      ///< Whole sentences, which name the keys to change.
+  /// It lacks replicas, so whatever is busy is so with retries, and is no cause.
+  bool lacks_replicas = false;
 
   [[nodiscard]] bool passes() const { return kind == Kind::passes; }
   [[nodiscard]] bool misses() const { return kind == Kind::misses; }
@@ -51,7 +53,7 @@ struct Terms {
 [[nodiscard]] bool is_near_a_limit(const Summary& run);
 
 /// Whether the fullest disk stays within `limit`.
-[[nodiscard]] Outcome outcome_by_disks(const Forecast& disks, double limit);
+[[nodiscard]] Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit);
 
 /// A run passes if it is held and meets its `slo`, on these terms.
 [[nodiscard]] Outcome outcome_of(const Finished<Summary>& run, const Terms& terms = {});

@@ -37,6 +37,7 @@ Outlook::Outlook(const Question& question, const Pilot& pilot, double load)
 /// Empty if no busy resource explains the failure.
 std::vector<std::size_t> Outlook::suspects_in(const Entrant& failed) const {
   using enum Resource::Part;
+  if (failed.outcome.lacks_replicas) return {};
   const Summary& run = failed.last.result;
   const auto store = std::ranges::find(resources_, space, &Resource::part);
   const bool lacks_space = failed.outcome.disk_share.has_value();
@@ -122,7 +123,8 @@ std::optional<std::string> Outlook::rule_out(std::size_t point, const Draws* dra
     const std::size_t first = failure.suspects.front();
     const double share = failure.excess * failure.sizes[first].total() / sizes[first].total();
     if (least_share(failure.excess, share) * full_utilization > 1)
-      return would_need(share, resources_[first]);
+      return fmt::format("the fullest disk would reach about {}",
+                         whole_percent(share * question_.slo().disk.value_or(1)));
     const auto is_no_help = [&](std::size_t i) { return is_no_larger(sizes[i], failure.sizes[i]); };
     if (std::ranges::all_of(failure.suspects, is_no_help)) return failure.verdict_on_others;
   }

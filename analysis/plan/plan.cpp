@@ -50,6 +50,7 @@ void add_level(Plan& plan, const Question& question, const Answer& answer,
     if (cost.origin == "assumed" && std::ranges::count(result.assumed_costs, cost.key) == 0)
       result.assumed_costs.push_back(cost.key);
   }
+  result.model_errors = {loaded.scenario.model_errors.begin(), loaded.scenario.model_errors.end()};
   add_price_basis(result, loaded);
   plan.has_every_answer &= level.best.has_value();
   if (!level.best) return;

@@ -165,6 +165,16 @@ static void declare(Fields& fields, Objective& slo) {
                 "For how long that limit must hold. Only with a limit on the disks.");
 }
 
+double PlanResult::cost_today_beside(const Purchase& other) const {
+  if (!today || other.cost_per_hour <= 0) return 0;
+  for (const HostGroup& group : today->hardware) {
+    const auto bought = std::ranges::find(other.hardware, group.name, &HostGroup::name);
+    if (group.cost_per_hour <= 0 && bought != other.hardware.end() && bought->cost_per_hour > 0)
+      return 0;
+  }
+  return today->cost_per_hour;
+}
+
 void declare(Fields& fields, PlanResult& plan) {
   std::string kind = "plan";
   Level last = plan.levels.empty() ? Level() : plan.levels.back();
@@ -192,6 +202,7 @@ void declare(Fields& fields, PlanResult& plan) {
   fields.add_if(!plan.chooses(), "highest_load", plan.highest_load,
                 "The highest load that passes, or null if none does. Only without `plan.choose`.");
   fields.add("assumed_costs", plan.assumed_costs, "The costs that were never measured or fitted.");
+  fields.add_defaulted("model_errors", plan.model_errors, "Of each system's costs.");
   fields.add("warnings", plan.warnings, "What may make the answer wrong.");
   fields.add("provenance", plan.provenance, "What made this plan.");
 }

@@ -138,12 +138,15 @@ struct PlanResult {
   std::vector<Level> levels;  ///< At least one.
   double highest_load = 0;    ///< 0 if the plan chooses; NaN if no load passes.
   std::vector<std::string> assumed_costs;
+  Named<ModelError> model_errors;
   std::vector<std::string> warnings;
   StudyProvenance provenance;
   std::string currency;
   std::vector<std::string> price_basis;
   std::optional<double> growth;
 
+  /// By the hour. Zero if today's hosts lack a price that those of `other` have.
+  [[nodiscard]] double cost_today_beside(const Purchase& other) const;
   [[nodiscard]] bool chooses() const { return highest_load == 0; }
 };
 

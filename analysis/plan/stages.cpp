@@ -173,7 +173,7 @@ class Examination {
     foresee_ageing(try_samples(
         trials_at(1, Loss::long_ago), question_.as_written().peak.varies, "",
         [&](const Summary& run) {
-          const Outcome by_disks = outcome_by_disks(forecast_of(run, question_.horizon()), limit);
+          const Outcome by_disks = outcome_by_disks(run, question_.horizon(), limit);
           return by_disks.disk_share.value_or(0) * full_utilization > limit ? by_disks : Outcome();
         }));
     if (!entrant_.aged.empty()) try_sample(in_worst_case(at_highest_load()));

@@ -64,10 +64,10 @@ std::string why_none(const Level& level, bool chooses) {
     return fmt::format("The cluster {} no load within the limits: {}.{}",
                        certain ? "holds" : "was shown to hold", level.limit, advice);
   }
-  return fmt::format("No candidate {} {}: {}{}.{}", certain ? "holds" : "was shown to hold",
-                     load_and_rate(level),
-                     level.nearest ? "even with " + choice_in_words(*level.nearest) + ", " : "",
-                     level.limit, advice);
+  return fmt::format(
+      "No candidate {} {}: {}{}.{}", certain ? "holds" : "was shown to hold", load_and_rate(level),
+      level.nearest ? "even with " + choice_in_words(*level.nearest) + ", " : "", level.limit,
+      advice.empty() && certain ? " Add settings or larger hosts to `plan.choose`." : advice);
 }
 
 std::string for_the_price(const plan::Choice& choice, const PlanResult& plan) {
@@ -88,11 +88,10 @@ std::string verdict_on(const Level& level, const PlanResult& plan) {
                        load_and_rate(level), surely);
   }
   const std::string cost = for_the_price(best, plan);
-  const bool compares = !cost.empty() && plan.today && plan.today->cost_per_hour > 0;
-  return fmt::format(
-      "The {} cluster that holds {}{} is {}{}{}.", cost.empty() ? "smallest" : "cheapest",
-      load_and_rate(level), surely, hosts, cost,
-      compares ? " against " + monthly(plan.today->cost_per_hour, plan) + " today" : "");
+  const double today = plan.cost_today_beside(best);
+  return fmt::format("The {} cluster that holds {}{} is {}{}{}.",
+                     cost.empty() ? "smallest" : "cheapest", load_and_rate(level), surely, hosts,
+                     cost, today > 0 ? " against " + monthly(today, plan) + " today" : "");
 }
 
 /// What to do besides buying.
@@ -175,7 +174,7 @@ std::vector<std::pair<Tone, std::string>> doubts(const Level& level, const PlanR
     all.emplace_back(Tone::caution, "At that load the disks are full in " +
                                         counted(std::round(*days), "day") + ".");
   if (level.cheapest && !has_a_cheaper_option(level) && plan.chooses())
-    all.emplace_back(Tone::good, "Nothing cheaper would do, even if every estimate is right.");
+    all.emplace_back(Tone::good, "No cheaper candidate passes, even with no allowance for error.");
   if (!level.too_close.empty()) {
     all.emplace_back(Tone::good, fmt::format("The runs could not decide {}, which may also pass.",
                                              counted(level.too_close.size(), "cheaper candidate")));
@@ -187,10 +186,15 @@ void add_costs(std::vector<Fact>& facts, const Winner& best, const PlanResult& p
   if (best.cost_per_hour <= 0) return;
   facts.push_back({"Cost a month", monthly(best.cost_per_hour, plan),
                    monthly(12 * best.cost_per_hour, plan) + " a year"});
-  if (!plan.chooses() || !plan.today || plan.today->cost_per_hour <= 0) return;
-  const double more = best.cost_per_hour - plan.today->cost_per_hour;
+  const double today = plan.cost_today_beside(best);
+  if (!plan.chooses() || today <= 0) return;
+  const double more = best.cost_per_hour - today;
   facts.push_back({"Against today", (more < 0 ? "−" : "+") + monthly(std::abs(more), plan),
-                   "a month, from " + monthly(plan.today->cost_per_hour, plan)});
+                   "a month, from " + monthly(today, plan)});
+}
+
+bool stores_data(const plan::HostGroup& group) {
+  return group.space_use.has_value();
 }
 
 std::vector<Fact> facts(const Level& level, const PlanResult& plan) {
@@ -214,7 +218,9 @@ std::vector<Fact> facts(const Level& level, const PlanResult& plan) {
     facts.push_back(
         {"A loss stalls traffic", spoken(*best.recovers_in), "and the backlog then clears"});
   facts.push_back(
-      {"Busiest resource", whole_percent(best.bottleneck.utilization), best.bottleneck.name});
+      {"Busiest resource", whole_percent(best.bottleneck.utilization),
+       best.bottleneck.name +
+           (std::ranges::any_of(best.hardware, stores_data) ? ", before the ring ages" : "")});
   if (plan.chooses() && best.headroom > 0)
     facts.push_back({"Headroom", whole_percent(best.headroom), "more load passed a run"});
   if (const auto days = best.days_until_disks_fill)
@@ -272,10 +278,11 @@ Page plan_page(const PlanResult& plan) {
       page.sections.push_back(std::move(section));
     }
   }
-  if (!plan.assumed_costs.empty()) {
-    page.remarks.push_back(
-        fmt::format("The plan rests on {}, which `spillway fit` can fit to runs on your cluster.",
-                    counted(plan.assumed_costs.size(), "assumed cost")));
+  for (const auto& [system, error] : plan.model_errors) {
+    if (error.is_exact()) continue;
+    page.remarks.push_back(fmt::format(
+        "{}'s real capacity is most likely {:g} to {:g} times the simulated. Basis: {}.",
+        title_of(system), error.capacity_low, error.capacity_high, error.basis));
   }
   page.sections.push_back({"Warnings", {Bullets{.items = plan.warnings}}});
   page.sections.push_back({"Assumed costs", {by_section(plan.assumed_costs)}});

@@ -84,11 +84,12 @@ Listing bill_listing(const plan::Winner& best, const PlanResult& plan) {
                   .in_terminal = true};
   if (!best.bill || best.bill->total() == 0) return listing;
   const plan::Bill today = plan.today.value_or(plan::Today()).bill.value_or(plan::Bill());
+  const bool compares = plan.cost_today_beside(best) > 0;
   const auto add = [&](const char* item, double sum, double now) {
     listing.rows.push_back({{item}, money(sum, plan), money(12 * sum, plan)});
-    if (today.total() > 0) listing.rows.back().push_back(money(now, plan));
+    if (compares) listing.rows.back().push_back(money(now, plan));
   };
-  if (today.total() > 0) listing.columns.emplace_back("Today, a month");
+  if (compares) listing.columns.emplace_back("Today, a month");
   add("Hosts", best.bill->hosts, today.hosts);
   add("Volumes", best.bill->disks, today.disks);
   add("Traffic between zones", best.bill->traffic, today.traffic);

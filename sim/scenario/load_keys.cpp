@@ -82,6 +82,12 @@ void trace_file(Field& field, RateSchedule& schedule, const TraceOptions& option
   if (!trace->warning.empty()) field.reading().warn(field.path(), trace->warning);
 }
 
+RateSchedule repeated(const RateSchedule& trace) {
+  const std::vector<RateSchedule::Point>& points = trace.points();
+  if (points.size() < 2) return trace;
+  return RateSchedule(points, 2 * points.back().at - points[points.size() - 2].at);
+}
+
 void declare_pattern(Keys& keys, std::optional<RateSchedule>& rate) {
   std::optional<RateSchedule> trace;
   std::optional<RateSchedule> bursts;
@@ -98,14 +104,19 @@ void declare_pattern(Keys& keys, std::optional<RateSchedule>& rate) {
       "A CSV file with the columns `time` and `rate`, or an export of Grafana, "
       "Prometheus or CloudWatch.",
       [&](Field& field, RateSchedule& schedule) { trace_file(field, schedule, options); });
-  for (const char* option : {"column", "unit"}) {
+  bool repeats = false;
+  keys.optional("repeat", repeats,
+                "Whether `trace` starts again once its last row has lasted as long as the one "
+                "before.")
+      .resolved_only_if_given();
+  for (const char* option : {"column", "unit", "repeat"}) {
     if (keys.given(option) && !keys.given("trace")) keys.error(option, "goes with `trace`");
   }
   keys.optional("bursts", bursts, "Bursts at regular times.", section(declare_bursts));
   keys.optional("cycle", cycle, "A smooth rise and fall, daily by default.",
                 section(declare_cycle));
   if (!keys.exactly_one_of({"trace", "bursts", "cycle"})) return;
-  if (trace) rate = std::move(trace);
+  if (trace) rate = repeats ? repeated(*trace) : std::move(*trace);
   if (bursts) rate = std::move(bursts);
   if (cycle) rate = std::move(cycle);
 }

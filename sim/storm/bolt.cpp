@@ -98,8 +98,13 @@ void Bolt::after_execute() {
 
   // The batch keeps all but the anchors, for its report to the monitor.
   Tuple& slot = in_hand_->tuples[next_tuple_++];
-  Tuple tuple{
-      std::exchange(slot.anchors, {}), slot.key, slot.sample, slot.payload, slot.raw, slot.sent};
+  Tuple tuple{std::exchange(slot.anchors, {}),
+              slot.key,
+              slot.contents,
+              slot.sample,
+              slot.payload,
+              slot.raw,
+              slot.sent};
   tuple.mark(Phase::work, now(), place());
   if (spec_.concurrency) {
     start_wait({std::move(tuple), in_hand_->edge});
@@ -176,7 +181,7 @@ void Bolt::conclude(Tuple&& tuple) {
 }
 
 Request Bolt::request_for(Tuple& tuple, std::size_t table, const Access& access) {
-  const Tuple row = emitter_.derive(tuple, spec_.output);
+  const Tuple row = emitter_.row_for(tuple, spec_.output);
   Request request{.table = table,
                   .partition = row.key,
                   .payload = row.payload,

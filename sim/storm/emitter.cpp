@@ -32,7 +32,8 @@ Tuple anchored(Tuple child, const Tuple& parent) {
 Emitter::Emitter(Executor& owner)
     : owner_(owner),
       cluster_(owner.worker().cluster()),
-      random_(cluster_.engine().random("storm/emit/" + owner.name())) {
+      contents_(cluster_.engine().random("storm/emit/" +
+                                         cluster_.spec().component(owner.component()).name)) {
   const std::vector<Edge>& edges = cluster_.topology().edges;
   for (std::size_t edge = 0; edge < edges.size(); ++edge) {
     if (edges[edge].from != owner.component()) continue;
@@ -71,12 +72,13 @@ Targets Emitter::targets_of(std::size_t edge) const {
 }
 
 void Emitter::emit_from(const Tuple& parent) {
+  RandomStream random = contents_.branch(parent.contents);
   for (Stream& stream : streams_) {
     // Rounds up with the probability of its fraction, so that the mean is the selectivity.
-    const auto count = static_cast<int>(stream.output->selectivity + random_.fraction());
+    const auto count = static_cast<int>(stream.output->selectivity + random.fraction());
     owner_.totals().emitted->add(count);
     for (int i = 0; i < count; ++i) {
-      const Tuple child = derive(parent, *stream.output);
+      const Tuple child = derive(parent, *stream.output, random);
       for (Route& route : stream.routes) {
         for (const std::size_t task : route.grouper->choose(child.key, cluster_.clock().now())) {
           add(route, task, anchored(child, parent));
@@ -86,14 +88,20 @@ void Emitter::emit_from(const Tuple& parent) {
   }
 }
 
-Tuple Emitter::derive(const Tuple& parent, const StreamOutput& output) {
-  Tuple child{.key = output.keys ? output.keys->draw(random_) : parent.key,
+Tuple Emitter::row_for(const Tuple& parent, const StreamOutput& output) {
+  RandomStream random = contents_.branch(~parent.contents);
+  return derive(parent, output, random);
+}
+
+Tuple Emitter::derive(const Tuple& parent, const StreamOutput& output, RandomStream& random) {
+  Tuple child{.key = output.keys ? output.keys->draw(random) : parent.key,
+              .contents = random(),
               .sample = parent.sample,
               .payload = parent.payload,
               .raw = parent.raw,
               .sent = parent.raw};
   if (output.payload && output.payload.get() != parent.payload) {
-    child.carry(*output.payload, cluster_.samples_of(*output.payload), random_());
+    child.carry(*output.payload, cluster_.samples_of(*output.payload), random());
   }
   return child;
 }

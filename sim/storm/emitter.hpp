@@ -18,8 +18,8 @@ class Emitter {
   void route();
   /// Emits the children of `parent` on every stream that has a subscriber.
   void emit_from(const Tuple& parent);
-  /// A tuple as `output` derives it from `parent`, as yet in no tree.
-  [[nodiscard]] Tuple derive(const Tuple& parent, const StreamOutput& output);
+  /// What a bolt reads or writes for `parent`.
+  [[nodiscard]] Tuple row_for(const Tuple& parent, const StreamOutput& output);
   /// Abandons the open mini-batches.
   void clear();
 
@@ -39,12 +39,14 @@ class Emitter {
   };
 
   [[nodiscard]] Targets targets_of(std::size_t edge) const;
+  /// As yet in no tree.
+  [[nodiscard]] Tuple derive(const Tuple& parent, const StreamOutput& output, RandomStream& random);
   void add(Route& route, std::size_t task, Tuple&& tuple);
   void seal(Route& route, std::size_t task, Tuples&& tuples);
 
   Executor& owner_;
   Cluster& cluster_;
-  RandomStream random_;
+  RandomStream contents_;  ///< The same for all executors of a component.
   std::vector<Stream> streams_;
 };
 

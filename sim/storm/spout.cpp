@@ -181,6 +181,7 @@ void Spout::start_tree(Feed& feed, const Message& message) {
 
   emitting_.anchors.push_back({std::move(tree), message.journey});
   emitting_.key = message.key;
+  emitting_.contents = message.sample;
   const codec::Profile& payload = *spec_.output.payload;
   emitting_.carry(payload, cluster().samples_of(payload), message.sample);
   totals().executed->add();

@@ -48,6 +48,8 @@ struct Anchor {
 struct Tuple {
   PooledVector<Anchor> anchors;  ///< Several after a join or a window.
   std::uint64_t key = 0;
+  /// Random bits that decide what is derived from it, so that a replay derives the same.
+  std::uint64_t contents = 0;
   std::size_t sample = 0;  ///< An index into the payload's samples.
   const codec::Profile* payload = nullptr;
   const codec::Encoding* raw = nullptr;

@@ -168,8 +168,10 @@ def skipping() -> list[Figure]:
         "platform.groups.cassandra.cores=1",
         "streams.sensors.rate=50000/s",
         "streams.sensors.buffer=unlimited",
+        # Writes queue during a flush, so the short run must have some too.
+        "cassandra.memtable_heap_space=64MiB",
     ]
-    short, long = run("duration=60s", *overload), run("duration=600s", *overload)
+    short, long = run("duration=30s", *overload), run("duration=300s", *overload)
     plain, traced = (
         min(runs.run("starter", "fidelity=exact", command=command).cpu_s for _ in range(3))
         for command in ("run", "run --trace 10")

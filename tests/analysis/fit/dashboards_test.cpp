@@ -123,6 +123,10 @@ TEST(TwinCommand, GoesFromTheLabsFilesToAScenarioThatRuns) {
   EXPECT_NEAR(from_json<FitResult>(made.out).capacity.value().rate.value(), in_the_lab,
               0.25 * in_the_lab);
   EXPECT_THAT(read_file(folder.path() / "twin/report.html"), HasSubstr("storm-cpu, by rate"));
+  // Its load is the dashboards', whose highest rate the lab noted, and not the snapshot's.
+  const Scenario twin = StudyScenario(folder.path() / "twin/twin.yaml").load().scenario;
+  EXPECT_NEAR(twin.peak.rate.value(), 1430, 0.02 * 1430);
+  EXPECT_LT(twin.sources().front().load->rate->period(), seconds(30));
 }
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace {
 TEST(PlanPage, NamesTheWinnerOrWhatStopsEveryCandidate) {
   PlanResult plan{.levels = {{.load = 3, .limit = "every choice needs 140% of the disks"}}};
   EXPECT_EQ(report::plan_page(plan).verdict,
-            "No candidate holds 3 times the load: every choice needs 140% of the disks.");
+            "No candidate holds 3 times the load: every choice needs 140% of the disks. Add "
+            "settings or larger hosts to `plan.choose`.");
   Winner& best = plan.levels[0].best.emplace();
   plan.levels[0].peak = Rate(900);
   best.cost_per_hour = 4.5;
@@ -28,6 +29,9 @@ TEST(PlanPage, NamesTheWinnerOrWhatStopsEveryCandidate) {
   EXPECT_THAT(page.remarks.at(0),
               ::testing::HasSubstr("is 20%, and the model's known error would need 60%"));
   EXPECT_EQ(to_tree(plan).at_path("best.cost_per_month")->number, 3285);
+
+  plan.today->hardware = {{.name = "ring", .count = 3}};  // Its hosts have no price.
+  EXPECT_THAT(report::plan_page(plan).verdict, ::testing::EndsWith("for $3,285 a month."));
 }
 
 TEST(PlanPage, SaysWhoseSettingItChanges) {

@@ -214,5 +214,18 @@ TEST(StormFlow, AFailedWriteIsReplayedWithAckersAndLostWithout) {
   EXPECT_EQ(figure(unacked, "/messages/lost"), figure(unacked, "/storm/components/serve/failed"));
 }
 
+TEST(StormFlow, AReplayWritesTheSameRowAndSoWaitsForItsReplica) {
+  std::vector<std::string> settings = writing;
+  settings.insert(settings.end(),
+                  {"platform.groups.db.count=4", "cassandra.replication_factor=1",
+                   "cassandra.num_tokens=256", "storm.bolts.serve.keys=distinct",
+                   "storm.bolts.serve.selectivity=0.5", "storm.max_spout_pending=100000",
+                   "duration=60s", "events=[{at: 0s, hosts: db-0, down: true}]"});
+  const PrintedRun result = run_storm(settings);
+  // One node in four owns a quarter of the rows.
+  EXPECT_THAT(figure(result, "/messages/pending") / figure(result, "/messages/offered"),
+              within(0.15, 0.25));
+}
+
 }  // namespace
 }  // namespace spillway::testing
