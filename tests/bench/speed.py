@@ -120,7 +120,9 @@ def against_release(release: Path) -> list[Figure]:
         Figure("Replicated writes a second, under `exact`", 1 / ingest[0]),
         Figure("Times as quick as SimPy", 1 / ingest[0] / simpy_writes_a_second(now), "125", 30),
         speed("`ingest`", ingest, "4"),
-        speed("`ingest` on full cores", both("ingest", 60, "platform.groups.cassandra.cores=1"), "3"),
+        speed(
+            "`ingest` on full cores", both("ingest", 60, "platform.groups.cassandra.cores=1"), "3"
+        ),
         speed("`starter`", both("starter", 400), "3"),
         speed("`traces` at its peak", both("traces", 12, "start=peak", "events=null"), "3"),
         speed("a day of `traces` under `auto`", (day.cpu_s, day_before.cpu_s), "3"),

@@ -33,9 +33,8 @@ def cells(session: Session) -> None:
         for count in sorted({row.cells for row in checks.CELLS}):
             names = "".join(f", c{i} blob" for i in range(count))
             for table in (f"written{count}", f"read{count}"):
-                client.execute(
-                    f"CREATE TABLE lab.{table} (id bigint, seq bigint{names}, PRIMARY KEY (id, seq))"
-                )
+                columns = f"id bigint, seq bigint{names}, PRIMARY KEY (id, seq)"
+                client.execute(f"CREATE TABLE lab.{table} ({columns})")
             most = max(row.rows_read for row in checks.CELLS)
             client.fill(Query(insert(f"read{count}", count, "0")), most, ROW_BYTES // count)
         ring.flush()

@@ -28,7 +28,8 @@ def puts(session: Session) -> None:
             before = table.metric("WriteTotalLatency"), table.metric("WriteLatency")
             bench.measure(Row(APART, row.in_flight, size=row.size_bytes), 0, 0, seconds)
             total_us = table.metric("WriteTotalLatency") - before[0]
-            return float(total_us / (table.metric("WriteLatency") - before[1])) + LOST_TO_ROUNDING_US
+            writes = table.metric("WriteLatency") - before[1]
+            return float(total_us / writes) + LOST_TO_ROUNDING_US
 
         for row in islice(cycle(checks.PUTS), round(WARM_UP_S * session.longer)):
             client.ask(Query(INSERT, keys=row.keys))

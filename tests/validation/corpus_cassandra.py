@@ -103,8 +103,8 @@ def hcassandra(row: Row) -> SetUp:
 
 def k8ssandra(row: Row) -> SetUp:
     # NoSQLBench's cql-tabular2 has eight texts of 10 to 340 letters. It writes to 100 wide
-    # partitions, and reads 1 to 10 rows at a time. Assumed: they compress to a half, and the client is
-    # a machine like the servers.
+    # partitions, and reads 1 to 10 rows at a time. Assumed: they compress to a half, and the
+    # client is a machine like the servers.
     machine = {"type": {"E8s_v4": "Standard_E8s_v4"}.get(row["type"], row["type"])}
     ring: Section = machine | {"racks": 3}
     if row["variant"] in ("ec2", "eks"):

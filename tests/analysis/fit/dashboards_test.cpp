@@ -125,7 +125,8 @@ TEST(TwinCommand, GoesFromTheLabsFilesToAScenarioThatRuns) {
   EXPECT_THAT(read_file(folder.path() / "twin/report.html"), HasSubstr("storm-cpu, by rate"));
   // Its load is the dashboards', whose highest rate the lab noted, and not the snapshot's.
   const Scenario twin = StudyScenario(folder.path() / "twin/twin.yaml").load().scenario;
-  EXPECT_NEAR(twin.peak.rate.value(), 1430, 0.02 * 1430);
+  const double writes_of_a_message = twin.storm->bolts.front().output.selectivity;
+  EXPECT_NEAR(twin.peak.rate.value() * writes_of_a_message, 1430, 0.02 * 1430);
   EXPECT_LT(twin.sources().front().load->rate->period(), seconds(30));
 }
 
