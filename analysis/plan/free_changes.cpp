@@ -61,8 +61,9 @@ std::vector<FreeChange> FreeChanges::of(std::size_t point) const {
 
 bool FreeChanges::learn_from(const Entrant& failed) {
   const std::optional<double> share = failed.outcome.disk_share;
+  const bool overfills = share > question_.slo().disk;
   if (!failed.last.ok() || failed.outcome.lacks_replicas ||
-      (share && *share > std::exchange(disk_share_, *share) * least_relief))
+      (overfills && *share > std::exchange(disk_share_, *share) * least_relief))
     return false;
   const Scenario as_run = question_.scenario(failed.point, 1, failed.settings()).scenario;
   bool changed = false;

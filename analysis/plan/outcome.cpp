@@ -174,7 +174,13 @@ Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary
 
 Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit) {
   const Forecast disks = forecast_of(run, horizon);
-  if (disks.disk_share <= limit) return {};
+  if (disks.disk_share <= limit) {
+    const Finding* backlog = find_kind(run, FindingKind::compaction_backlog);
+    if (backlog == nullptr || disks.behind_in.value_or(horizon) >= horizon) return {};
+    Outcome outcome = missed_for(*backlog);
+    outcome.disk_share = disks.disk_share;
+    return outcome;
+  }
   const Finding* full = find_kind(run, FindingKind::disk_full);
   return {
       .kind = Outcome::Kind::misses,

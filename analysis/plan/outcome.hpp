@@ -20,8 +20,8 @@ struct Outcome {
   Kind kind = Kind::passes;
   std::string reason;                      ///< Unless it passes.
   std::optional<Seconds> duration_needed;  ///< If it cannot tell, and a longer run could.
-  std::optional<double> disk_share;        ///< If only its disks miss, how full they get.
-  std::string advice;                      ///< Whole sentences, which name the keys to change.
+  std::optional<double> disk_share;  ///< If only its disks or their upkeep miss, how full they get.
+  std::string advice;                ///< Whole sentences, which name the keys to change.
   /// It lacks replicas, so whatever is busy is so with retries, and is no cause.
   bool lacks_replicas = false;
 
@@ -52,7 +52,7 @@ struct Terms {
 /// Whether another seed could put the run's p99 or loss over its limit.
 [[nodiscard]] bool is_near_a_limit(const Summary& run);
 
-/// Whether the fullest disk stays within `limit`.
+/// Whether the fullest disk stays within `limit`, and compaction keeps up.
 [[nodiscard]] Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit);
 
 /// A run passes if it is held and meets its `slo`, on these terms.

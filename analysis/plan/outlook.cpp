@@ -44,7 +44,7 @@ std::vector<std::size_t> Outlook::suspects_in(const Entrant& failed) const {
   const PeakLoad& peak = question_.as_written().peak;
   const double to_peak = peak.varies ? std::max(peak.rate * failed.load / run.offered, 1.0) : 1;
   // Compaction that lacks time keeps expired rows.
-  bool blames_store = lacks_space && !forecast_of(run, question_.horizon()).keeps_up;
+  bool blames_store = lacks_space && forecast_of(run, question_.horizon()).behind_in;
   std::vector<std::size_t> suspects;
   for (std::size_t i = 0; i < resources_.size(); ++i) {
     const Resource& resource = resources_[i];
@@ -77,7 +77,7 @@ void Outlook::learn_from(const Entrant& entrant, const Draws* draws) {
   if (const auto share = entrant.outcome.disk_share; share && has_fixed_capacity_) {
     // A disk that fills stops its compactions, so what would have expired stays.
     const Forecast ahead = forecast_of(entrant.last.result, question_.horizon());
-    const bool purges = ahead.keeps_up && *share < 1;
+    const bool purges = !ahead.behind_in && *share < 1;
     if (purges || !outline_of(question_.as_written()).data_expires)
       failure.excess = *share / question_.slo().disk.value_or(1);
   }

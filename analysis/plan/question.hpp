@@ -35,7 +35,7 @@ class Question {
   /// At the run's peak, if it has one. Under a steady load the busiest stretch is only the
   /// unluckiest.
   [[nodiscard]] ResourceUse busiest_in(const Summary& run) const {
-    const bool steady = !base_.peak.varies && run.events.empty();
+    const bool steady = !base_.peak.varies && base_.events.empty();
     return steady ? run.bottleneck : run.peak.value_or(run.bottleneck);
   }
   [[nodiscard]] std::optional<double> confidence() const { return spec_.confidence; }

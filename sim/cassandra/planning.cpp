@@ -99,7 +99,7 @@ Forecast Kind::forecast(const SectionSet& summary, Seconds horizon) const {
   const std::optional<Results>& ring = summary.of<Section>().cassandra;
   if (!ring) return {};
   Forecast ahead{horizon, disk_share_within(*ring, horizon), ring->disk_full_in,
-                 !ring->compaction_behind_in};
+                 ring->compaction_behind_in};
   if (ring->tables.size() < 2 || !ring->hardest_regime) return ahead;
   // The results leave out a default table that is not used.
   const auto listed = std::span(ring->hardest_regime->tables).last(ring->tables.size());

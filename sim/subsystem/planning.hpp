@@ -56,8 +56,9 @@ struct Forecast {
   Seconds horizon;        ///< After the run's end.
   double disk_share = 0;  ///< The most that is in use until then. It can be above 1.
   std::optional<Seconds> disk_full_in;
-  bool keeps_up = true;  ///< With purging what has expired.
-  std::string largest;   ///< What takes most of it, as in "the table events", if several could.
+  std::optional<Seconds>
+      behind_in;        ///< Its upkeep then falls behind for good, and purges too little.
+  std::string largest;  ///< What takes most of it, as in "the table events", if several could.
 };
 
 /// The hardest state that recurs once a store has been in use for long.

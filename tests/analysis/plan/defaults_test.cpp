@@ -77,10 +77,20 @@ TEST(DefaultPlan, SeesThatSlowCompactionKeepsExpiredRows) {
   EXPECT_THAT(why_not("leveled-large-rows", 3), HasSubstr("the fullest disk reaches"));
 }
 
+TEST(DefaultPlan, NeedsCompactionToKeepUpEvenIfTheDisksHaveRoom) {
+  // Each of three nodes takes 2.5 MiB/s, which a compaction must read at least once.
+  const Settings throttled{"plan.horizon=1d", "plan.confidence=none",
+                           "cassandra.compaction_throughput=2MiB/s"};
+  EXPECT_THAT(why_not("a-year-of-rows", 3, throttled), HasSubstr("compaction falls behind"));
+  const Winner best = answer_to("a-year-of-rows", throttled).best.value();
+  EXPECT_EQ(store_of(best.hardware).count, 3);
+  EXPECT_EQ(best.free_changes.at(0).key, "cassandra.compaction_throughput");
+}
+
 TEST(DefaultPlan, RejectsDisksThatCannotTakeCompactionAsWell) {
   // Each passes on a new ring until its first flush, and loses messages within a quarter of an
   // hour.
-  const Settings brief{"plan.horizon=1h"};
+  const Settings brief{"plan.horizon=15min"};
   EXPECT_THAT(why_not("slow-disks", 5, brief + Settings{"duration=20s"}),
               AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
   EXPECT_THAT(why_not("large-rows", 6, brief), AllOf(HasSubstr("aged ring"), HasSubstr("/disk")));
