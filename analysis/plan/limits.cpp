@@ -71,7 +71,23 @@ double load_that_fills(const Question& question, const Resource& resource, const
   return slope > 0 ? light.load + (1 - share_in(light)) / slope : 0;
 }
 
+/// The disks fill when they hold what `load` would write until the horizon. If rows stay for longer
+/// than that, the months of lighter load on the way count too.
+double months_until_full(const Question& question, double load, double growth) {
+  const double at_that_load = months_until(load, growth);
+  const Seconds horizon = question.horizon();
+  if (horizon == Seconds() || outline_of(question.as_written()).data_grows_for <= horizon)
+    return at_that_load;
+  const double pace = std::log1p(growth);
+  const double months_of_data = load * (horizon / seconds(3600 * hours_a_month));
+  return std::min(std::log1p(months_of_data * pace) / pace, at_that_load);
+}
+
 }  // namespace
+
+double months_until(double load, double growth) {
+  return std::max(std::log(load) / std::log1p(growth), 0.0);
+}
 
 Climb find_highest_load(Trials& trials, const Entrant& start, double most) {
   Climb climb;
@@ -102,18 +118,28 @@ void describe_limits(Trials& trials, const Climb& climb, Level& level) {
 
   const Entrant& failed = *climb.failed;
   const ResourceUse busiest = question.busiest_in(highest.steady);
-  Break first{failed.outcome.reason, failed.load, true};
+  const auto dated = [&](Break it, bool of_space) {
+    if (const std::optional<double> growth = question.growth())
+      it.month =
+          of_space ? months_until_full(question, it.load, *growth) : months_until(it.load, *growth);
+    return it;
+  };
+  Break first = dated({failed.outcome.reason, failed.load, true},
+                      failed.outcome.disk_share > question.slo().disk);
   for (const Resource& resource : question.candidates().resources()) {
     const bool is_space = resource.part == Resource::Part::space;
     if (failed.outcome.disk_share ? is_space
                                   : resource.includes(busiest) && busiest.utilization > 0.5) {
       first.what = resource.words() + ": " + first.what;
     } else if (const double load = load_that_fills(question, resource, light, highest); load > 0) {
-      level.breaks.push_back({resource.words(), rounded_to_digits(std::max(load, failed.load), 3)});
+      level.breaks.push_back(
+          dated({resource.words(), rounded_to_digits(std::max(load, failed.load), 3)}, is_space));
     }
   }
-  std::ranges::stable_sort(level.breaks, {}, &Break::load);
   level.breaks.insert(level.breaks.begin(), first);
+  std::ranges::stable_sort(level.breaks, {}, [](const Break& it) {
+    return std::pair(it.month, std::pair(!it.simulated, it.load));
+  });
   level.breaks.resize(std::min(level.breaks.size(), breaks_listed));
 }
 

@@ -35,4 +35,7 @@ void describe_limits(Trials& trials, const Climb& climb, Level& level);
 [[nodiscard]] double find_confidence(Trials& trials, const Entrant& entrant, const Draws& draws,
                                      const std::vector<double>& shares, double passed);
 
+/// Until today's load has grown to that multiple, by the share `growth` a month.
+[[nodiscard]] double months_until(double load, double growth);
+
 }  // namespace spillway::plan

@@ -91,13 +91,6 @@ std::string why_over(const Limit& limit, const Summary& run) {
   return fmt::format("{}; {} is {} busy", excess, busiest.name, busy);
 }
 
-Outcome missed_for(const Finding& finding, const std::string& before = "") {
-  return {.kind = Outcome::Kind::misses,
-          .reason = before + wording::clause_of(finding),
-          .advice = wording::advice_of(finding),
-          .lacks_replicas = finding.cause.remedy.name == "more_replicas"};
-}
-
 /// The limits that have no interval over seeds, and so must hold on every one.
 Outcome outcome_by_other_limits(const Summary& run, Seconds horizon) {
   if (!run.slo) return {};
@@ -171,6 +164,13 @@ Outcome outcome_by_interval(const Limit& limit, std::span<const Finished<Summary
 }
 
 }  // namespace
+
+Outcome missed_for(const Finding& finding, const std::string& before) {
+  return {.kind = Outcome::Kind::misses,
+          .reason = before + wording::clause_of(finding),
+          .advice = wording::advice_of(finding),
+          .lacks_replicas = finding.cause.remedy.name == "more_replicas"};
+}
 
 Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit) {
   const Forecast disks = forecast_of(run, horizon);

@@ -52,6 +52,8 @@ struct Terms {
 /// Whether another seed could put the run's p99 or loss over its limit.
 [[nodiscard]] bool is_near_a_limit(const Summary& run);
 
+[[nodiscard]] Outcome missed_for(const Finding& finding, const std::string& before = "");
+
 /// Whether the fullest disk stays within `limit`, and compaction keeps up.
 [[nodiscard]] Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit);
 

@@ -1,11 +1,11 @@
 #include "spillway/analysis/plan/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
 #include "spillway/analysis/plan/answer.hpp"
+#include "spillway/analysis/plan/limits.hpp"
 #include "spillway/io/text/values.hpp"
 #include "spillway/models/core/version.hpp"
 #include "spillway/sim/wording/wording.hpp"
@@ -18,17 +18,9 @@ LoadedScenario scenario_of_level(const Question& question, const Answer& answer)
   const auto valid = std::ranges::find(question.candidates().all(), "", &Candidate::fault);
   if (!answer.winner) return question.scenario(valid->point, answer.level.load);
   const Seconds duration = answer.winner->steady.duration + question.recovery();
-  return question.scenario(
-      answer.winner->point, answer.level.load,
-      answer.winner->settings() + Settings{"duration=" + exact_text(duration)});
-}
-
-void add_months(Level& level, double growth) {
-  const auto month_of = [=](double load) {
-    return std::max(std::log(load) / std::log1p(growth), 0.0);
-  };
-  level.month = month_of(level.load);
-  for (Break& limit : level.breaks) limit.month = month_of(limit.load);
+  return question.scenario(answer.winner->point, answer.level.load,
+                           answer.winner->settings() + Settings{"duration=" + exact_text(duration)},
+                           Loss::in_the_run, answer.winner->busy_time);
 }
 
 Today today_of(Trials& trials, const Pilots& pilots) {
@@ -44,7 +36,7 @@ void add_level(Plan& plan, const Question& question, const Answer& answer,
   Level& level = result.levels.emplace_back(answer.level);
   const LoadedScenario loaded = scenario_of_level(question, answer);
   level.peak = loaded.scenario.peak.rate;
-  if (result.growth) add_months(level, *result.growth);
+  if (result.growth) level.month = months_until(level.load, *result.growth);
   warnings.add(loaded.scenario.warnings);
   for (const CostOrigin& cost : loaded.scenario.cost_origins) {
     if (cost.origin == "assumed" && std::ranges::count(result.assumed_costs, cost.key) == 0)

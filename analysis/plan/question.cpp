@@ -46,20 +46,21 @@ std::vector<double> levels_of(const Varied& load) {
 }
 
 /// The warm-up and the recovery do not count.
-bool measures_peak(const Scenario& scenario) {
-  const Seconds last_moment = scenario.duration - milliseconds(1);
-  return TotalLoad(scenario).peak(scenario.warmup, last_moment).rate >= scenario.peak.rate * 0.99;
+bool measures(const Scenario& scenario, const BusyStretch& stretch) {
+  return reaches(scenario, stretch, scenario.warmup);
 }
 
-/// Settings that keep each source at the rate that it has at the peak.
-Settings holding_at_peak(const Scenario& scenario) {
+/// Settings that keep each source at the rate that it has in that stretch.
+Settings holding_at(const BusyStretch& stretch, const Scenario& scenario) {
   Settings settings;
   for (const SourceSpec& source : scenario.sources()) {
     const Load& load = *source.load;
     if (!load.rate) continue;
     const bool staggered = load.stagger > Seconds();
-    const Seconds peak = scenario.peak.at - scenario.start.value_or(Seconds());
-    const Rate rate = staggered ? load.rate->peak() : load.rate->at(peak + microseconds(1));
+    const Seconds at = stretch.at - scenario.start.value_or(Seconds());
+    const Rate rate =
+        staggered ? load.rate->peak()
+                  : TotalLoad(scenario, source.name).mean(at, stretch.length) / source.copies;
     settings.push_back(source.key + ".rate=" + exact_text(rate / scenario.load));
     if (staggered) settings.push_back(source.key + ".stagger=0s");
   }
@@ -121,8 +122,7 @@ Question::Question(StudyScenario scenario, Purpose purpose)
   check_kept_keys();
   conditions_ = {{Loss::never, limits}, {Loss::long_ago, limits}, {Loss::in_the_run, limits}};
   lose_hosts();
-  reach_peak(conditions_[Loss::long_ago]);
-  reach_peak(conditions_[Loss::in_the_run]);
+  find_busy_times();
   const auto load = [this](std::size_t point) {
     return this->scenario(point, loads_.back()).scenario;
   };
@@ -193,17 +193,36 @@ void Question::lose_hosts() {
   conditions_[Loss::in_the_run].push_back("duration=" + exact_text(base_.duration + recovery_));
 }
 
-void Question::reach_peak(Settings& conditions) {
-  if (!base_.peak.varies || measures_peak(scenario_.load(conditions).scenario)) return;
-  conditions.emplace_back("start=peak");
-  const Scenario moved = scenario_.load(conditions).scenario;
-  // A peak that comes before the end of the warm-up cannot be moved later.
-  const bool reached = measures_peak(moved);
-  if (!reached) conditions = conditions + holding_at_peak(moved);
-  warnings_ = {fmt::format(
-      "the scenario's own run does not measure its load's peak of {} at {}, so the plan {}",
-      readable(base_.peak.rate), readable(base_.peak.at),
-      reached ? "runs each candidate with `start: peak`" : "holds each source at its rate then")};
+Settings Question::reaching(const BusyStretch& stretch, const Settings& conditions) const {
+  const Scenario own = scenario_.load(conditions).scenario;
+  if (measures(own, stretch)) return {};
+  const bool is_peak = &stretch == base_.peak.stretches.data();
+  const Settings start{"start=" + (is_peak ? "peak" : exact_text(start_for(own, stretch)))};
+  const Scenario moved = scenario_.load(conditions + start).scenario;
+  // What comes before the end of the warm-up cannot be moved later.
+  return measures(moved, stretch) ? start : start + holding_at(stretch, moved);
+}
+
+void Question::find_busy_times() {
+  std::vector<Scenario> runs;
+  for (const BusyStretch& stretch : base_.peak.stretches) {
+    if (std::ranges::any_of(runs, [&](const Scenario& run) { return measures(run, stretch); }))
+      continue;
+    for (const Loss loss : {Loss::long_ago, Loss::in_the_run})
+      starts_[loss].push_back(reaching(stretch, conditions_[loss]));
+    if (!runs.empty()) {
+      busy_times_.push_back("when " + in_words(stretch));
+      warnings_.push_back("each candidate also runs " + busy_times_.back());
+    } else if (const Settings& start = starts_[Loss::in_the_run].back(); !start.empty()) {
+      warnings_.push_back(fmt::format(
+          "the scenario's own run does not measure its load's peak of {} at {}, so the plan {}",
+          readable(stretch.rate), readable(stretch.at),
+          start.size() == 1 ? "runs each candidate with `start: peak`"
+                            : "holds each source at its rate then"));
+    }
+    runs.push_back(
+        scenario_.load(conditions_[Loss::long_ago] + starts_[Loss::long_ago].back()).scenario);
+  }
 }
 
 Settings Question::with_own_costs(std::size_t point, const Settings& settings) const {
@@ -226,13 +245,14 @@ Settings Question::with_own_costs(std::size_t point, const Settings& settings) c
 }
 
 LoadedScenario Question::scenario(std::size_t point, double load, const Settings& further,
-                                  Loss loss) const {
+                                  Loss loss, std::size_t busy_time) const {
   constexpr std::string_view load_key = "load=";
   double today = base_.load;
   for (const std::string_view setting : further) {
     if (setting.starts_with(load_key)) today = split_unit(setting.substr(load_key.size())).number;
   }
-  Settings settings = conditions_.at(loss) + with_own_costs(point, further) +
+  const Settings start = starts_.contains(loss) ? starts_.at(loss).at(busy_time) : Settings();
+  Settings settings = conditions_.at(loss) + start + with_own_costs(point, further) +
                       Settings{fmt::format("load={:.9g}x", today * load)};
   LoadedScenario loaded =
       point == todays_cluster ? scenario_.load(settings) : grid_.load(scenario_, point, settings);
@@ -242,7 +262,12 @@ LoadedScenario Question::scenario(std::size_t point, double load, const Settings
       settings = settings + kind->long_after_losing(loaded.scenario, lost);
     loaded = grid_.load(scenario_, point, settings);
   }
-  loaded.scenario.outlook = spec_.horizon;
+  Scenario& run = loaded.scenario;
+  run.outlook = spec_.horizon;
+  // The busy times that this run misses have runs of their own.
+  const std::string missed = peak_not_covered(run);
+  std::erase_if(run.warnings, [&](const Problem& warning) { return warning.cause == missed; });
+  run.peak.stretches.clear();
   return loaded;
 }
 

@@ -62,16 +62,21 @@ class Question {
   [[nodiscard]] Terms terms(Loss loss) const;
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-  /// A candidate at a load, in a run that measures the load's peak unless no host is ever lost. A
+  /// The times of the load's schedule that need a run each, in words. The first is its peak, and
+  /// has none.
+  [[nodiscard]] const std::vector<std::string>& busy_times() const { return busy_times_; }
+
+  /// A candidate at a load, in a run that measures that busy time unless no host is ever lost. A
   /// `load` among the further settings stands for today's, and is multiplied too. `KEY*=FACTOR`
   /// multiplies a cost, which may differ between candidates.
   [[nodiscard]] LoadedScenario scenario(std::size_t point, double load,
-                                        const Settings& further = {},
-                                        Loss loss = Loss::in_the_run) const;
+                                        const Settings& further = {}, Loss loss = Loss::in_the_run,
+                                        std::size_t busy_time = 0) const;
 
  private:
   void lose_hosts();
-  void reach_peak(Settings& conditions);
+  void find_busy_times();
+  [[nodiscard]] Settings reaching(const BusyStretch& stretch, const Settings& conditions) const;
   void check_kept_keys() const;
   [[nodiscard]] Settings with_own_costs(std::size_t point, const Settings& settings) const;
 
@@ -83,7 +88,9 @@ class Question {
   Slo slo_;
   std::vector<std::string> lost_hosts_;
   Seconds recovery_;
-  std::map<Loss, Settings> conditions_;  ///< Of every candidate's run.
+  std::map<Loss, Settings> conditions_;           ///< Of every candidate's run.
+  std::map<Loss, std::vector<Settings>> starts_;  ///< By busy time.
+  std::vector<std::string> busy_times_{""};
   std::optional<Candidates> candidates_;
   std::vector<std::string> warnings_;
   mutable std::map<std::size_t, std::vector<CostOrigin>> costs_;  ///< By point.

@@ -128,8 +128,8 @@ SensitivityResult find_sensitivity(Trials& trials) {
 
   std::vector<Trial> variants;
   const auto add = [&](const std::string& setting) {
-    variants.push_back(
-        trials.trial(point, load, studied.settings() + Settings{setting}, Loss::long_ago));
+    variants.push_back(trials.trial(point, load, studied.settings() + Settings{setting},
+                                    Loss::long_ago, studied.busy_time));
     variants.back().stops_early = false;  // So that its figures compare with another's.
   };
   for (const Input& input : inputs) {

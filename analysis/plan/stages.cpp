@@ -44,7 +44,7 @@ class Examination {
 
   void take(Stage stage) {
     const bool loses_hosts = !question_.lost_hosts().empty() && !entrant_.rough;
-    if (stage == Stage::sample) sample();
+    if (stage == Stage::sample && can_survive()) sample();
     if (stage == Stage::steady) steady();
     if (stage == Stage::aged && !entrant_.aged.empty()) aged();
     if (stage == Stage::catch_up && entrant_.catch_up > 1) catch_up();
@@ -60,7 +60,8 @@ class Examination {
     std::vector<Trial> all;
     for (const Settings& draw : entrant_.draws) {
       Trial& trial = all.emplace_back(trials_.trial(entrant_.point, entrant_.load * multiple,
-                                                    entrant_.settings() + draw + further, loss));
+                                                    entrant_.settings() + draw + further, loss,
+                                                    entrant_.busy_time));
       trial.stops_early = !entrant_.patient;
       const Seconds duration = trial.scenario.duration;
       const double growth = affordable_messages / TotalLoad(trial.scenario).messages_by(duration);
@@ -98,6 +99,8 @@ class Examination {
   void conclude(Outcome outcome, const Finished<Summary>& run, const std::string& conditions) {
     if (outcome.kind <= entrant_.outcome.kind) return;
     if (!conditions.empty()) outcome.reason = conditions + ": " + outcome.reason;
+    if (entrant_.busy_time > 0)
+      outcome.reason = question_.busy_times()[entrant_.busy_time] + ", " + outcome.reason;
     entrant_.outcome = std::move(outcome);
     entrant_.last = run;
   }
@@ -167,6 +170,18 @@ class Examination {
     });
   }
 
+  /// A run with few keys may have none on the lost hosts, so this takes arithmetic.
+  bool can_survive() {
+    if (question_.lost_hosts().empty()) return true;
+    const Scenario scenario = question_.scenario(entrant_.point, 1).scenario;
+    const std::vector<const HostSpec*> lost = scenario.platform.hosts_in(question_.lost_hosts());
+    for (const SubsystemKind* kind : subsystem_kinds()) {
+      if (const std::optional<Finding> harm = kind->harm_of_losing(scenario, lost))
+        conclude(missed_for(*harm), {}, "");
+    }
+    return entrant_.passes();
+  }
+
   void sample() {
     try_sample(at_highest_load());
     const double limit = question_.slo().disk.value_or(HUGE_VAL);
@@ -186,15 +201,33 @@ class Examination {
     entrant_.aged = aged_states(summaries);
   }
 
+  /// Until it fails. Leaves `busy_time` as it was.
+  template <class Work>
+  void at_each_busy_time(Work work) {
+    const std::size_t before = entrant_.busy_time;
+    for (std::size_t time = 0; time < question_.busy_times().size() && entrant_.passes(); ++time)
+      work(entrant_.busy_time = time);
+    entrant_.busy_time = before;
+  }
+
   void steady() {
-    const std::vector<Summary> runs = run(trials_at(1, Loss::long_ago), "");
-    entrant_.steady = runs.front();
-    note_p99(runs.front());
-    foresee_ageing(runs);
+    std::vector<Summary> all;
+    std::size_t busiest = 0;
+    at_each_busy_time([&](std::size_t time) {
+      const std::vector<Summary> runs = run(trials_at(1, Loss::long_ago), "");
+      if (time == 0 || runs[0].bottleneck.utilization > entrant_.steady.bottleneck.utilization)
+        std::tie(entrant_.steady, busiest) = std::pair(runs[0], time);
+      note_p99(runs[0]);
+      all.insert(all.end(), runs.begin(), runs.end());
+    });
+    entrant_.busy_time = busiest;
+    foresee_ageing(all);
   }
 
   void aged() {
-    note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
+    at_each_busy_time([&](std::size_t /*time*/) {
+      note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
+    });
   }
 
   void catch_up() { run(in_worst_case(at_highest_load()), at_highest_load_in_words()); }

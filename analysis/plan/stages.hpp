@@ -37,8 +37,9 @@ struct Entrant {
 
   Stage stage = Stage::sample;  ///< That it takes next, or at which it failed.
   Outcome outcome;
-  Finished<Summary> last;  ///< If it has failed, the run that shows why.
-  Summary steady;          ///< With the scenario's own values, once it has passed every stage.
+  Finished<Summary> last;     ///< If it has failed, the run that shows why.
+  Summary steady;             ///< With the scenario's own values, once it has passed every stage.
+  std::size_t busy_time = 0;  ///< Of `steady`: the one at which it is busiest.
   std::vector<AgedState> aged;
   std::vector<Finished<Summary>> fresh;
   double p99 = no_value;  ///< The highest of its stable runs at its own load.

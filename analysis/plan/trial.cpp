@@ -49,12 +49,9 @@ constexpr double share_of_warmup = 0.2;
 constexpr Seconds longest_sample = seconds(3600);
 
 Rate mean_rate(const RateSchedule& rate, const Scenario& scenario, Sample sample) {
-  const bool repeats = rate.period() < Seconds::infinite();
-  const Seconds whole =
-      repeats ? rate.period() : std::max(rate.points().back().at, scenario.duration);
-  const Seconds from = sample.over_whole_schedules ? Seconds() : scenario.warmup;
-  const Seconds to = sample.over_whole_schedules ? whole : scenario.duration;
-  return (rate.messages_by(to) - rate.messages_by(from)) / (to - from);
+  if (sample.over_whole_schedules) return rate.mean(scenario.duration);
+  return (rate.messages_by(scenario.duration) - rate.messages_by(scenario.warmup)) /
+         (scenario.duration - scenario.warmup);
 }
 
 }  // namespace
@@ -82,6 +79,7 @@ void declare(Fields& fields, Trial& trial) {
     if (!trial.fingerprint.starts_with(loaded.fingerprint))
       throw RunFailed("a file that the scenario names changed during the plan");
     run = loaded.scenario;
+    run.peak.stretches.clear();  // As in `Question::scenario`.
   }
   std::vector<std::vector<Seconds>> exact;
   for (const auto& [from, to] : run.exact_during) exact.push_back({from, to});

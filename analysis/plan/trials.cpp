@@ -15,8 +15,9 @@ constexpr double least_growth = 1.5;
 
 }  // namespace
 
-Trial Trials::trial(std::size_t point, double load, const Settings& further, Loss loss) const {
-  Trial trial{question_.scenario(point, load, further, loss), question_.terms(loss)};
+Trial Trials::trial(std::size_t point, double load, const Settings& further, Loss loss,
+                    std::size_t busy_time) const {
+  Trial trial{question_.scenario(point, load, further, loss, busy_time), question_.terms(loss)};
   trial.longest = trial.scenario.duration;
   return trial;
 }

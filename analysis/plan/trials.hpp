@@ -36,8 +36,8 @@ class Trials {
 
   [[nodiscard]] const Question& question() const { return question_; }
   /// It is not lengthened unless its `longest` is raised.
-  [[nodiscard]] Trial trial(std::size_t point, double load, const Settings& further,
-                            Loss loss) const;
+  [[nodiscard]] Trial trial(std::size_t point, double load, const Settings& further, Loss loss,
+                            std::size_t busy_time = 0) const;
   /// Runs each again for as long as it asks, until it tells or would be too long.
   [[nodiscard]] std::vector<Tried> run(std::vector<Trial> trials, const std::string& label);
   /// Three seeds that played no part in choosing the candidate, or six if those do not decide.

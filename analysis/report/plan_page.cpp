@@ -173,6 +173,10 @@ std::vector<std::pair<Tone, std::string>> doubts(const Level& level, const PlanR
   if (const auto days = best.days_until_disks_fill; days && *days < days_of_a_budget)
     all.emplace_back(Tone::caution, "At that load the disks are full in " +
                                         counted(std::round(*days), "day") + ".");
+  if (!level.breaks.empty() && level.breaks[0].month < level.month && level.breaks[0].month)
+    all.emplace_back(Tone::caution,
+                     "Rows pile up while the load grows, so the disks reach their limit sooner, " +
+                         when_reached(*level.breaks[0].month) + ".");
   if (level.cheapest && !has_a_cheaper_option(level) && plan.chooses())
     all.emplace_back(Tone::good, "No cheaper candidate passes, even with no allowance for error.");
   if (!level.too_close.empty()) {

@@ -230,8 +230,8 @@ std::vector<Block> as_the_load_rises(const Level& level, const PlanResult& plan)
   constexpr std::array order{"First", "Second", "Third"};
   Listing breaks{.title = "What breaks",
                  .caption =
-                     "With the scenario's own values. The first was simulated, and the others are "
-                     "extrapolated.",
+                     "With the scenario's own values. The lowest load was simulated, and the "
+                     "others are extrapolated.",
                  .columns = {"Order", "Times the load", "What"},
                  .in_terminal = true};
   if (plan.growth) breaks.columns.insert(breaks.columns.end() - 1, "When");
@@ -298,6 +298,7 @@ std::string setting_in_words(const std::string& key) {
     const std::string name = fmt::format(fmt::runtime(owner), key.substr(from, dot - from));
     return dot == std::string::npos ? name : "the " + words_after(dot) + " of " + name;
   }
+  if (key == "storm.load_aware") return "Storm's load-aware shuffle";
   const std::size_t dot = key.find('.');
   if (key.starts_with("storm.") || key.starts_with("cassandra."))
     return title_of(key.substr(0, dot)) + "'s " + words_after(dot);

@@ -82,10 +82,19 @@ Seconds RateSchedule::time_of(double messages) const {
   return lap_start + points_[point].at + Seconds(2 * remaining / (rate + final_rate));
 }
 
+Rate RateSchedule::mean(Seconds until) const {
+  if (period_ < Seconds::infinite()) return messages_a_lap_ / period_;
+  const Seconds end = std::max(until, points_.back().at);
+  return (messages_cut_ + messages_by(end)) / (time_cut_ + end);
+}
+
 RateSchedule RateSchedule::scaled(double factor) const {
   std::vector<Point> points = points_;
   for (Point& point : points) point.rate = point.rate * factor;
-  return RateSchedule(std::move(points), period_);
+  RateSchedule result(std::move(points), period_);
+  result.time_cut_ = time_cut_;
+  result.messages_cut_ = messages_cut_ * factor;
+  return result;
 }
 
 RateSchedule RateSchedule::from(Seconds start) const {
@@ -94,7 +103,12 @@ RateSchedule RateSchedule::from(Seconds start) const {
   for (const Point& point : points_) {
     if (point.at > cut) points.push_back({point.at - cut, point.rate, point.ramp});
   }
-  if (period_ == Seconds::infinite()) return RateSchedule(std::move(points));
+  if (period_ == Seconds::infinite()) {
+    RateSchedule rest(std::move(points));
+    rest.time_cut_ = time_cut_ + start;
+    rest.messages_cut_ = messages_cut_ + messages_by(start);
+    return rest;
+  }
 
   // What was cut from the front of the lap comes round at its end.
   for (const Point& point : points_) {

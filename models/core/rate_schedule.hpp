@@ -30,6 +30,9 @@ class RateSchedule {
   [[nodiscard]] double messages_by(Seconds time) const;
   /// The inverse of messages_by: infinity if that many never come.
   [[nodiscard]] Seconds time_of(double messages) const;
+  /// Of one lap, or else up to the last point or `until`, whichever is later. What `from` has cut
+  /// off still counts.
+  [[nodiscard]] Rate mean(Seconds until) const;
 
   [[nodiscard]] RateSchedule scaled(double factor) const;
   /// The schedule whose time 0 is this one's `start`.
@@ -52,6 +55,8 @@ class RateSchedule {
   Seconds period_;
   std::vector<double> messages_by_point_;
   double messages_a_lap_ = 0;
+  Seconds time_cut_;
+  double messages_cut_ = 0;
 };
 
 }  // namespace spillway

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "spillway/sim/cassandra/askers.hpp"
 #include "spillway/sim/cassandra/subsystem.hpp"
 
 namespace spillway::cassandra {
@@ -74,6 +75,11 @@ void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
                     std::back_inserter(outline.store_hosts));
   for (const TableSpec& table : ring.tables)
     outline.data_expires |= table.rules.ttl < Seconds::infinite();
+  for (const Asker& asker : askers_in(scenario)) {
+    const CompactionRules& rules = ring.tables[asker.table].rules;
+    if (asker.access.mutations() > 0 && rules.overwrite < 1)
+      outline.data_grows_for = std::max(outline.data_grows_for, rules.ttl + rules.gc_grace);
+  }
   outline.time_to_notice_silence =
       std::max(outline.time_to_notice_silence, ring.failure_detection + ring.driver.timeout);
   outline.shortest_timeout =

@@ -74,6 +74,8 @@ struct Kind final : SubsystemKind {
   void add_outline(Outline& outline, const Scenario& scenario) const override;
   [[nodiscard]] std::vector<std::string> long_after_losing(
       const Scenario& scenario, const std::vector<const HostSpec*>& hosts) const override;
+  [[nodiscard]] std::optional<Finding> harm_of_losing(
+      const Scenario& scenario, const std::vector<const HostSpec*>& hosts) const override;
   [[nodiscard]] Forecast forecast(const SectionSet& summary, Seconds horizon) const override;
   [[nodiscard]] std::optional<AgedState> aged_state(
       std::span<const SectionSet* const> summaries) const override;

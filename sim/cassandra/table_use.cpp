@@ -19,34 +19,36 @@ std::string flush_codec(const CassandraSpec& spec, const TableSpec& table) {
   return slow && spec.release >= Release{4} ? "lz4" : table.compression;
 }
 
-bool feeds(const StormSpec& storm, const std::string& spout, const BoltSpec& writer) {
-  std::vector<const BoltSpec*> upstream{&writer};
-  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
-  for (std::size_t i = 0; i < upstream.size(); ++i) {
-    for (const InputSpec& input : upstream[i]->inputs) {
-      if (input.from == spout) return true;
-      const auto bolt = std::ranges::find(storm.bolts, input.from, &BoltSpec::name);
-      if (bolt != storm.bolts.end() && std::ranges::count(upstream, &*bolt) == 0)
-        upstream.push_back(&*bolt);
-    }
-  }
-  return false;
+/// The tuples that reach a bolt for each message of a spout.
+double tuples_for(const StormSpec& storm, const SpoutSpec& spout, const BoltSpec& bolt) {
+  std::vector<Rate> tuples(storm.component_count());
+  tuples[&spout - storm.spouts.data()] = Rate(1);
+  tuples = propagate_rates(topology_of(storm), tuples);
+  return tuples[storm.spouts.size() + (&bolt - storm.bolts.data())].value();
 }
 
-void add_bolt(TableUse& use, const StormSpec& storm, const BoltSpec& writer) {
+Bytes written_by(const Access& access, const Payload& payload, Bytes overhead) {
+  const Bytes rows = (codec::summarize(payload->raw()).size + overhead) * access.rows;
+  return rows * access.share_of(Operation::write) + overhead * access.share_of(Operation::remove);
+}
+
+void add_bolt(TableUse& use, const StormSpec& storm, const BoltSpec& writer, Bytes overhead) {
   use.has_deletes = use.has_deletes || writer.access.share_of(Operation::remove) > 0;
+  const InheritedRows rows = rows_of(storm, writer);
+  const Bytes size = written_by(writer.access, rows.payload, overhead);
   for (const SpoutSpec& source : storm.spouts) {
-    if (feeds(storm, source.name, writer)) use.writers.push_back({&source.load, 1});
+    if (const double tuples = tuples_for(storm, source, writer); tuples > 0)
+      use.writers.push_back({&source.load, size * tuples});
   }
   if (writer.access.share_of(Operation::write) == 0) return;
-  const InheritedRows rows = rows_of(storm, writer);
   if (!use.typical) use.typical = rows.payload;
   use.partitions.add(rows.keys.value_or(KeyDistribution()), writer.access.rows);
 }
 
-void add_stream(TableUse& use, const StreamSpec& stream) {
+void add_stream(TableUse& use, const StreamSpec& stream, Bytes overhead) {
   use.has_deletes = use.has_deletes || stream.share_of(Operation::remove) > 0;
-  use.writers.push_back({&stream.load, stream.count * stream.access.mutations()});
+  use.writers.push_back(
+      {&stream.load, written_by(stream.access, stream.payload, overhead) * stream.count});
   if (stream.share_of(Operation::write) == 0) return;
   if (!use.typical) use.typical = stream.payload;
   const KeyDistribution one_each{KeyDistribution::Shape::uniform,
@@ -79,9 +81,8 @@ std::vector<TableReader> readers_in(const Scenario& scenario) {
   for (const BoltSpec& bolt : storm.bolts) {
     if (!bolt.reads) continue;
     Rate rate;
-    for (const SpoutSpec& source : storm.spouts) {
-      if (feeds(storm, source.name, bolt)) rate += mean_rate(source.load, scenario.duration);
-    }
+    for (const SpoutSpec& source : storm.spouts)
+      rate += mean_rate(source.load, scenario.duration) * tuples_for(storm, source, bolt);
     readers.push_back({bolt.reads->table, bolt.reads->access,
                        rows_of(storm, bolt).keys.value_or(KeyDistribution()), rate});
   }
@@ -125,21 +126,16 @@ bool TableUse::reads_meet_tombstones() const {
 }
 
 double TableUse::usual_load_over(Seconds from, Seconds to) const {
-  Rate usual;
-  Rate seen;
-  for (const auto [load, copies] : writers) {
+  Bandwidth usual;
+  Bandwidth seen;
+  for (const auto [load, size] : writers) {
     if (!load->rate) return 1;
     const RateSchedule& rate = *load->rate;
-    const auto mean_until = [&, weight = copies](Seconds end) {
-      return weight * (rate.messages_by(end) - rate.messages_by(from)) / (end - from);
-    };
-    const bool repeats = rate.period() < Seconds::infinite();
-    const RateSchedule::Point& last = rate.points().back();
-    const Rate mean = mean_until(repeats ? from + rate.period() : std::max(to, last.at));
-    usual += load->stepped && !repeats ? std::max(mean, last.rate * copies) : mean;
-    seen += mean_until(to);
+    const bool holds_last = load->stepped && rate.period() == Seconds::infinite();
+    usual += size * std::max(rate.mean(to), holds_last ? rate.points().back().rate : Rate());
+    seen += size * (rate.messages_by(to) - rate.messages_by(from)) / (to - from);
   }
-  return seen > Rate() ? usual / seen : 1;
+  return seen > Bandwidth() ? usual / seen : 1;
 }
 
 std::vector<TableUse> table_uses(const Scenario& scenario, SlowState& state) {
@@ -156,11 +152,12 @@ std::vector<TableUse> table_uses(const Scenario& scenario, SlowState& state) {
   }
   if (scenario.storm) {
     for (const BoltSpec& bolt : scenario.storm->bolts) {
-      if (bolt.writes) add_bolt(uses[bolt.table], *scenario.storm, bolt);
+      if (bolt.writes) add_bolt(uses[bolt.table], *scenario.storm, bolt, spec.costs.row_overhead);
     }
   }
   for (const StreamSpec& stream : scenario.streams) {
-    if (stream.access.mutations() > 0) add_stream(uses[stream.table], stream);
+    if (stream.access.mutations() > 0)
+      add_stream(uses[stream.table], stream, spec.costs.row_overhead);
   }
   add_readers(uses, readers_in(scenario));
   for (const StreamSpec& stream : scenario.streams) {

@@ -19,7 +19,7 @@ struct TableUse {
   /// A spout or a stream whose messages end in the table.
   struct Writer {
     const Load* load;
-    double copies;
+    Bytes size;  ///< What it writes to the table for each message of `load`.
   };
 
   const TableSpec& spec;
@@ -39,7 +39,7 @@ struct TableUse {
   /// Its share of the table's reads.
   [[nodiscard]] double share_of(const Query& query) const;
   [[nodiscard]] bool reads_meet_tombstones() const;
-  /// The rate at which the writers will go on, over their rate between two times.
+  /// The bytes a second with which the writers will go on, over those between two times.
   [[nodiscard]] double usual_load_over(Seconds from, Seconds to) const;
 };
 

@@ -22,10 +22,10 @@ Charges charges_of(const Evidence& evidence) {
   find_loss(evidence, charges);
   find_outage(evidence, charges);
   find_overload(evidence, charges);
-  if (const Scenario& scenario = evidence.scenario; !covers_peak(scenario)) {
+  if (const std::string missed = peak_not_covered(evidence.scenario); !missed.empty()) {
     // In the words of the scenario's own warning. Whoever sets `start` asks about that time of day.
-    charges.push_back({{FindingKind::peak_not_covered, peak_not_covered(scenario)},
-                       scenario.start ? RunVerdict::held : RunVerdict::inconclusive});
+    charges.push_back({{FindingKind::peak_not_covered, missed},
+                       evidence.scenario.start ? RunVerdict::held : RunVerdict::inconclusive});
   }
   for (const Examiner* examiner : evidence.examiners) examiner->find(charges);
   if (!evidence.interrupted) find_chance(evidence, charges);

@@ -43,11 +43,21 @@ struct Slo {
   }
 };
 
+/// Where one source, or all together, are offered most for some length of time.
+struct BusyStretch {
+  std::string source;  ///< Empty for all.
+  Seconds at;
+  Seconds length;  ///< Zero for the highest rate at any moment.
+  Rate rate;
+};
+
 /// The highest total rate that the schedules ever reach. Sources with `rate: max` add nothing.
 struct PeakLoad {
   Seconds at;  ///< When they first reach it, as they are written: `start` does not move this.
   Rate rate;
   bool varies = false;  ///< False if every rate is constant.
+  /// The peak itself, and then the other times that may be hardest on some resource.
+  std::vector<BusyStretch> stretches;
 };
 
 /// A spout, a stream, or anything else that is offered messages.

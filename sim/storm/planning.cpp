@@ -126,6 +126,7 @@ void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
   }
   if (spec.max_spout_pending)
     free.push_back(doubling("storm.max_spout_pending", *spec.max_spout_pending, HUGE_VAL));
+  if (spec.load_aware) free.push_back({"storm.load_aware", "true", {"false"}, "not_load_aware"});
   if (spec.codec == "none" && !scenario.disco)
     free.push_back({"storm.codec", spec.codec, {"lz4"}, "", spec.hosts});
 }

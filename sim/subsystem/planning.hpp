@@ -39,6 +39,7 @@ struct Outline {
   /// They keep data, so their disks have a limit. Other hosts cannot take their work.
   std::vector<const HostSpec*> store_hosts;
   bool data_expires = false;
+  Seconds data_grows_for;  ///< Under a steady load.
   /// How long traffic may suffer after a host is lost, where that is more than a moment.
   std::map<const HostSpec*, Seconds> recovery;
   Seconds time_to_notice_silence;

@@ -91,6 +91,11 @@ class SubsystemKind : public AddedSection {
       const Scenario& /*scenario*/, const std::vector<const HostSpec*>& /*hosts*/) const {
     return {};
   }
+  /// What the loss of these hosts does for good, whichever keys a run draws and whatever its load.
+  [[nodiscard]] virtual std::optional<Finding> harm_of_losing(
+      const Scenario& /*scenario*/, const std::vector<const HostSpec*>& /*hosts*/) const {
+    return {};
+  }
   /// Makes a recovery quick to simulate: each source comes down towards `most`, and its limits on
   /// messages with it. That must hide nothing but a lack of capacity.
   virtual void thin_out(Scenario& /*scenario*/, const Outline& /*outline*/, Rate /*most*/) const {}

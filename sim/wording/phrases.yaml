@@ -117,6 +117,8 @@ node: "{{host}}"
 more_heap: "Raise `cassandra.heap`."
 spread_or_detect: "Spread the work over more `hosts`, or lower `cassandra.failure_detection`."
 unavailable: "Cassandra {{#after_timeouts}}times out and then {{/after_timeouts}}answers Unavailable"
+short_of_replicas: "Cassandra answers Unavailable after the loss, since some rows have too few
+  replicas left for their consistency"
 more_replicas: "Raise `cassandra.replication_factor`, or spread the replicas over more racks. A
   lower `cassandra.consistency` also helps, if stale reads are acceptable."
 too_large: "rows are larger than Cassandra accepts"

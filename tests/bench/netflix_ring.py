@@ -1,6 +1,7 @@
 """What Netflix's service-capacity-modeling buys for the ring of traces.yaml, at 3x its load.
 
-It needs `pip install service-capacity-modeling==0.3.212`. docs/planning.md discusses the answer.
+It needs `pip install service-capacity-modeling==0.3.212`. That tool multiplies a given amount of
+data by a fixed buffer, where Spillway works the data out from the rate, the TTL and compaction.
 """
 
 from importlib import import_module

@@ -104,6 +104,20 @@ TEST(DefaultPlan, RejectsARingThatFailsAtItsFirstCompaction) {
   EXPECT_THAT(level.limit, AllOf(HasSubstr("aged ring"), HasSubstr("% busy")));
 }
 
+TEST(DefaultPlan, DoesNotCountOnALostHostOwningNoKey) {
+  // One partition, whose two replicas are seldom the host that is lost.
+  const Settings one_key{"streams.w.keys=null", "plan.horizon=0s", "plan.confidence=none",
+                         "plan.survive=[ring]"};
+  const Level level =
+      answer_to("a-year-of-rows", one_key + Settings{"cassandra.replication_factor=2"});
+  EXPECT_FALSE(level.best);
+  EXPECT_THAT(level.limit, HasSubstr("Unavailable"));
+  EXPECT_THAT(level.advice, HasSubstr("replication_factor"));
+  EXPECT_FALSE(answer_to("a-year-of-rows", one_key + Settings{"plan.survive=[ring, ring]"}).best);
+  EXPECT_TRUE(
+      answer_to("a-year-of-rows", one_key + Settings{"cassandra.driver.idempotent=true"}).best);
+}
+
 TEST(DefaultPlan, LosesARackSilentlyToo) {
   // Driver 3 goes on sending to a silent node for 20 s, and the client's buffer holds 1 s.
   EXPECT_THAT(why_not("old-driver", 6), HasSubstr("after a silent loss"));

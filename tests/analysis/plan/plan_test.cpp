@@ -149,20 +149,22 @@ TEST(Plan, WithoutChoicesFindsTheHighestLoad) {
 }
 
 TEST(Plan, WithoutChoicesSaysWhatBreaksInWhichOrderAndWhen) {
-  // Two Storm cores are full at 2.5 times the load, three Cassandra cores at 4.3 times if their
-  // tokens are even, and 3.3 kB a second on each fill 80% of 70 GB in 30 days at 6.5 times.
+  // Two Storm cores are full at 2.5 times the load, in month 10, and three Cassandra cores at 4.3
+  // times if their tokens are even. Each node takes 8.7 GB a month, which fills 80% of 70 GB within
+  // the horizon at 6.5 times the load, but has piled up that far after five months.
   const PlanResult plan = make_plan(question({"plan.choose=null", "plan.growth=10%/month",
                                               "duration=100s", "platform.groups.storm.count=2",
                                               "platform.groups.cassandra.disk.size=70GB"}))
                               .result;
   const Level level = from_json<PlanResult>(to_json(plan)).levels.at(0);
   ASSERT_EQ(level.breaks.size(), 3);
-  EXPECT_THAT(level.breaks[0].what, HasSubstr("the cores of storm"));
-  EXPECT_THAT(level.breaks[0].load, AllOf(Gt(level.load), Gt(1.9), Le(2.6)));
-  EXPECT_NEAR(level.breaks[0].month.value(), std::log(level.breaks[0].load) / std::log(1.1), 1e-6);
-  EXPECT_EQ(level.breaks[1].what, "the cores of cassandra");
-  EXPECT_NEAR(level.breaks[1].load, 4, 0.7);
-  EXPECT_EQ(level.breaks[2].what, "the disk space of cassandra");
+  EXPECT_EQ(level.breaks[0].what, "the disk space of cassandra");
+  EXPECT_NEAR(level.breaks[0].month.value(), 5, 1);
+  EXPECT_THAT(level.breaks[1].what, HasSubstr("the cores of storm"));
+  EXPECT_THAT(level.breaks[1].load, AllOf(Gt(level.load), Gt(1.9), Le(2.6)));
+  EXPECT_NEAR(level.breaks[1].month.value(), std::log(level.breaks[1].load) / std::log(1.1), 1e-6);
+  EXPECT_EQ(level.breaks[2].what, "the cores of cassandra");
+  EXPECT_NEAR(level.breaks[2].load, 4, 0.7);
   ASSERT_GE(level.curve.size(), 4);
   EXPECT_GT(level.curve.back().p99, level.curve.front().p99);
   EXPECT_THAT(as_text(report::plan_page(plan)), AllOf(HasSubstr("Second"), HasSubstr("in month ")));

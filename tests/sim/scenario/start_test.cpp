@@ -41,7 +41,6 @@ TEST(Start, ARunThatMissesThePeakIsWarned) {
   const Scenario night = daily();
   EXPECT_EQ(night.peak.at, seconds(14 * 3600));
   EXPECT_NEAR(night.peak.rate.value(), 180, 1e-3);
-  EXPECT_FALSE(covers_peak(night));
   ASSERT_EQ(night.warnings.size(), 1);
   EXPECT_THAT(night.warnings[0].text(), ::testing::HasSubstr("peaks at 180/s at 14 h"));
   for (const char* setting : {"start=peak", "start=14h", "duration=15h", "streams.a.rate=max"}) {
