@@ -23,12 +23,19 @@ Node twin_of(const Import& imported, const fit::Fit& fit, const Settings& settin
   const LoadedScenario& fitted = fit.scenarios.front();
   Node twin = parse_yaml(imported.yaml, "");
   // In a file, the hardware that the import assumed would override a `type` that was set.
-  twin.set("platform", *fitted.resolved.find("platform"));
+  for (Node& group : twin.find("platform")->find("groups")->items) {
+    const Node* type = find_key(fitted.resolved, "platform.groups." + group.key + ".type");
+    const Node* imported_type = group.find("type");
+    if (type == nullptr || (imported_type != nullptr && imported_type->text == type->text))
+      continue;
+    for (const char* key : {"cores", "memory", "nic", "disk"}) group.erase(key);
+  }
   for (const std::string& setting : settings + Settings{"load=null", "start=peak"})
     apply_setting(twin, setting);
   for (int column = 1; const SourceSpec& source : fitted.scenario.sources()) {
     apply_setting(twin, fmt::format("{}.rate={{trace: load.csv, column: source{}, repeat: true}}",
                                     source.key, column++));
+    if (Node* ranges = twin.find("uncertain")) ranges->erase(source.key + ".rate");
   }
   return twin;
 }
@@ -51,13 +58,16 @@ Exit make_twin(const TwinArguments& arguments) {
   for (const std::string& guess : imported.assumed) tell("assumed: " + guess);
 
   const fit::Fit fit = fit::fit_costs(request);
+  for (const fit::Panel& panel : fit.dashboards->panels) {
+    if (!panel.measure.starts_with("busiest_")) tell(panel.file + " was read as " + panel.measure);
+  }
   fit::FitResult result = fit::result_of(fit);
   result.use_with = fit::settings_to_use(fit, "costs.yaml");
   const Node twin = twin_of(imported, fit, request.settings + result.use_with);
   const report::Page page = report::twin_page(fit, imported.assumed);
   folder.write_all({{"imported.yaml", imported.yaml},
                     {"costs.yaml", fit::profile_yaml(fit)},
-                    {"load.csv", fit::trace_of(*fit.dashboards, fit.scenarios.front().scenario)},
+                    {"load.csv", fit::trace_of(*fit.dashboards)},
                     {"report.html", as_html(page)},
                     {"twin.yaml", to_yaml(twin)}});
   print_study(result, arguments.json,

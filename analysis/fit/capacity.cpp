@@ -41,13 +41,7 @@ double end_of_straight_line(const Dashboards& dashboards) {
   double end = HUGE_VAL;
   for (const Panel& panel : dashboards.panels) {
     if (panel.unit != Unit::fraction) continue;
-    std::vector<double> rates;
-    std::vector<double> uses;
-    for (std::size_t i = 0; i < panel.values.size(); ++i) {
-      if (std::isnan(panel.values[i])) continue;
-      rates.push_back(dashboards.rates[i]);
-      uses.push_back(panel.values[i]);
-    }
+    const auto [rates, uses] = dashboards.beside_rates(panel);
     if (rates.empty() || std::ranges::min(rates) == std::ranges::max(rates)) continue;
     const auto [idle, slope] = boost::math::statistics::simple_ordinary_least_squares(rates, uses);
     if (slope > 0) end = std::min(end, (1 - idle) / slope);

@@ -4,9 +4,10 @@
 #include <cmath>
 #include <numeric>
 
+#include <boost/math/statistics/bivariate_statistics.hpp>
 #include <fmt/core.h>
 
-#include "spillway/analysis/fit/panel_file.hpp"
+#include "spillway/analysis/fit/dashboard_rates.hpp"
 #include "spillway/analysis/import/printed.hpp"
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/analysis/runner/simulations.hpp"
@@ -25,8 +26,8 @@ constexpr double messages_of_a_run = 10'000;
 /// and what a host spends on agents and the like, as a share of its cores.
 constexpr double error_of_cpu_curve = 0.05;
 constexpr double cpu_of_other_work = 0.02;
-/// A snapshot's rate may lie this far outside the dashboards', since it is of another day.
-constexpr double like_days = 1.5;
+/// A correlation that a nightly compaction on a ring with a steady load does not reach.
+constexpr double clearly_opposed = -0.8;
 /// The least by which two time zones differ.
 constexpr Seconds step_of_zones = seconds(1800);
 /// The long run has the busiest resource about this full, and simulates at most so many messages.
@@ -37,47 +38,6 @@ constexpr Seconds longest_run = seconds(86400);
 double mean_of_values(const std::vector<double>& values) {
   if (values.empty()) return no_value;
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-/// How many of what the panel counts come of each message.
-double per_message(const Summary& run, const std::string& counts) {
-  if (counts == "messages") return 1;
-  if (!run.cassandra) return counts == "requests" ? 1 : 0;
-  const auto& ring = *run.cassandra;
-  const std::int64_t requests = (counts == "reads" ? 0 : ring.writes.acknowledged) +
-                                (counts == "writes" || !ring.reads ? 0 : ring.reads->acknowledged);
-  return static_cast<double>(requests) / std::max(1.0, static_cast<double>(run.messages.completed));
-}
-
-/// Sets the times, which are those at which every panel of rates has a value, and the rates.
-void add_rates(const std::vector<PanelFile>& counters, Dashboards& dashboards) {
-  for (const TraceExport::Sample& sample : counters.front().series.front()) {
-    const Seconds time = counters.front().origin + sample.time;
-    double sum = 0;
-    for (const PanelFile& panel : counters) sum += mean_of_values(panel.values_at(time));
-    if (!(sum > 0)) continue;
-    dashboards.times.push_back(time);
-    dashboards.rates.push_back(sum);
-  }
-  if (dashboards.times.size() < levels_of_load)
-    throw BadInput(counters.front().where, "has too few times with load that all the rates share");
-}
-
-/// What the panel would show of the scenario, at a `load` of 1.
-double rate_at_one(const PanelFile& panel, const Scenario& scenario, const Summary& run,
-                   std::vector<Problem>& warnings) {
-  const Rate own = scenario.peak.rate * per_message(run, panel.shows);
-  if (own <= Rate())
-    throw BadInput(panel.where, "counts " + panel.shows + ", and the scenario has none");
-  const Rate least(std::ranges::min(panel.series.front(), {}, &TraceExport::Sample::value).value);
-  const Rate most(panel.highest());
-  if (own * like_days < least || own > most * like_days) {
-    warnings.push_back(
-        {panel.where, fmt::format("shows {} to {}, but the scenario has {} of {}; it should count "
-                                  "each request once, and for each second",
-                                  readable(least), readable(most), readable(own), panel.shows)});
-  }
-  return own.value() / scenario.load;
 }
 
 /// A CSV file has local times with no zone, and JSON has UTC.
@@ -130,6 +90,12 @@ double upkeep_of(const Dashboards& dashboards, const StudyScenario& study, const
   return std::fmax(work[1] / work[0] - 1, 0);
 }
 
+bool falls_as_load_rises(const Panel& panel, const Dashboards& dashboards) {
+  const auto [rates, values] = dashboards.beside_rates(panel);
+  return rates.size() >= levels_of_load &&
+         boost::math::statistics::correlation_coefficient(rates, values) < clearly_opposed;
+}
+
 void add_panel(const PanelFile& file, Dashboards& dashboards) {
   const bool of_cpu = file.shows_cpu();
   Panel mean{file.where.file, file.shows, of_cpu ? Unit::fraction : Unit::seconds};
@@ -141,6 +107,9 @@ void add_panel(const PanelFile& file, Dashboards& dashboards) {
   }
   if (std::ranges::none_of(mean.values, [](double value) { return value > 0; }))
     throw BadInput(file.where, "has no value at the times of the rates; export all panels alike");
+  if (of_cpu && falls_as_load_rises(mean, dashboards))
+    throw BadInput(file.where,
+                   "falls as the load rises, as idle time does; export the share that is in use");
   dashboards.panels.push_back(mean);
   if (of_cpu && file.series.size() > 1) dashboards.panels.push_back(busiest);
 }
@@ -190,8 +159,10 @@ Settings Dashboards::settings_at(double load, const Scenario& scenario) const {
   const double hosts = std::max(10.0, static_cast<double>(scenario.platform.hosts.size()));
   const Seconds measured = std::max({messages_of_a_run * hosts / 10 / (offered_at_one * load),
                                      seconds(1), 4 * scenario.longest_cycle()});
-  return {fmt::format("load={:.4g}x", load), fmt::format("warmup={:.3f}s", measured.value() / 4),
-          fmt::format("duration={:.3f}s", measured.value() * 1.25)};
+  return Settings{fmt::format("load={:.4g}x", load),
+                  fmt::format("warmup={:.3f}s", measured.value() / 4),
+                  fmt::format("duration={:.3f}s", measured.value() * 1.25)} +
+         mix;
 }
 
 std::optional<double> Dashboards::shown_of(const Summary& run, const std::string& measure) const {
@@ -206,24 +177,22 @@ std::optional<double> Dashboards::shown_of(const Summary& run, const std::string
          std::clamp(share_completed(run) * (1 + least_error), resolution, 1.0);
 }
 
+std::pair<std::vector<double>, std::vector<double>> Dashboards::beside_rates(
+    const Panel& panel) const {
+  std::pair<std::vector<double>, std::vector<double>> both;
+  for (std::size_t i = 0; i < panel.values.size(); ++i) {
+    if (std::isnan(panel.values[i])) continue;
+    both.first.push_back(rates[i]);
+    both.second.push_back(panel.values[i]);
+  }
+  return both;
+}
+
 double Dashboards::lasting_share(const Summary& full) const {
   double need = 1;
   for (const ResourceUse& cores : cores_of(full, false))
     need = std::max(need, cores.utilization * (1 + upkeep));
   return share_completed(full) / need;
-}
-
-std::string trace_of(const Dashboards& dashboards, const Scenario& scenario) {
-  const std::vector<SourceSpec> sources = scenario.sources();
-  std::string text = "time";
-  for (std::size_t i = 0; i < sources.size(); ++i) text += fmt::format(",source{}", i + 1);
-  for (std::size_t row = 0; row < dashboards.times.size(); ++row) {
-    text += fmt::format("\n{:.3f}s", (dashboards.times[row] - dashboards.times.front()).value());
-    const double load = dashboards.rates[row] / dashboards.rate_at_one / scenario.load;
-    for (const SourceSpec& source : sources)
-      text += fmt::format(",{:.4f}", source.load->rate->peak().value() * load);
-  }
-  return text + "\n";
 }
 
 double share_completed(const Summary& run) {
@@ -235,17 +204,21 @@ Dashboards read_dashboards(const std::vector<std::string>& files, const StudySce
   std::vector<PanelFile> counters;
   std::vector<PanelFile> others;
   for (const std::string& file : files) {
-    PanelFile panel = parse_panel(read_text(file, limits::csv_file), file);
-    std::vector<PanelFile>& alike = panel.shows_a_rate() ? counters : others;
-    if (std::ranges::count(alike, panel.shows, &PanelFile::shows) > 0)
-      throw BadInput({.file = file},
-                     "is a second panel of " + panel.shows + "; put its series in the first");
-    alike.push_back(std::move(panel));
+    for (PanelFile& panel : parse_panel(read_text(file, limits::csv_file), file)) {
+      std::vector<PanelFile>& alike = panel.shows_a_rate() ? counters : others;
+      if (std::ranges::count(alike, panel.shows, &PanelFile::shows) > 0)
+        throw BadInput({.file = file},
+                       "is a second panel of " + panel.shows + "; put its series in the first");
+      alike.push_back(std::move(panel));
+    }
   }
+  count_each_request_once(counters, observations.warnings);
   if (counters.empty() || std::ranges::none_of(others, &PanelFile::shows_cpu))
     throw BadInput({}, "the dashboards need a rate and CPU use, as in writes.csv and cpu.csv");
   Dashboards dashboards;
   add_rates(counters, dashboards);
+  if (dashboards.times.size() < levels_of_load)
+    throw BadInput(counters.front().where, "has too few times with load that all the rates share");
   for (const PanelFile& file : others) add_panel(file, dashboards);
   for (const auto* panels : {&counters, &others}) {
     for (const PanelFile& it : *panels) warn_of_zones(it, counters.front(), observations.warnings);
@@ -260,8 +233,7 @@ Dashboards read_dashboards(const std::vector<std::string>& files, const StudySce
   dashboards.offered_at_one = base.peak.rate / base.load;
   const Summary run =
       simulate(scenario.load(dashboards.settings_at(base.load, base)).scenario).summary;
-  for (const PanelFile& panel : counters)
-    dashboards.rate_at_one += rate_at_one(panel, base, run, observations.warnings);
+  share_among_sources(counters, base, run, dashboards, observations.warnings);
   add_rows(dashboards, base, observations.rows);
   dashboards.upkeep = upkeep_of(dashboards, scenario, base, run);
   return dashboards;

@@ -16,12 +16,15 @@
 namespace spillway::fit {
 namespace {
 
-/// The words of a file's name.
+std::string stem_of(const std::string& file) {
+  return std::filesystem::path(file).stem().string();
+}
+
+/// The words of the name of a file, or of a series.
 class PanelName {
  public:
-  explicit PanelName(const std::string& file) {
-    const std::string stem = lower_case(std::filesystem::path(file).stem().string());
-    boost::split(words_, stem, !boost::is_alnum());
+  explicit PanelName(const std::string& name) {
+    boost::split(words_, lower_case(name), !boost::is_alnum());
   }
 
   /// The first of them that the name has, or "".
@@ -37,12 +40,11 @@ class PanelName {
     if (has({"bytes", "disk", "network", "timeouts", "errors", "dropped", "failed", "local", "gc",
              "cache", "hints", "pending", "idle", "iowait", "steal"}))
       return "";
-    if (has({"cpu"}))
-      return has({"storm", "supervisor", "supervisors"}) ? "storm_cpu" : "cassandra_cpu";
+    if (has({"cpu"})) return of_storm() ? "storm_cpu" : "cassandra_cpu";
     if (has({"complete"}) && has({"latency"})) return "storm.complete_latency_s";
     const bool reads = has({"read", "reads"});
     const bool of_one_kind = reads != has({"write", "writes"});
-    const std::string statistic = word({"mean", "p50", "p95", "p99"});
+    const std::string statistic = this->statistic();
     if (of_one_kind && !statistic.empty())
       return fmt::format("cassandra.coordinator_{}_latency_s.{}", reads ? "read" : "write",
                          statistic);
@@ -52,7 +54,28 @@ class PanelName {
     return !of_one_kind ? "requests" : reads ? "reads" : "writes";
   }
 
+  /// What a series of this name shows, in a file that shows `whole`.
+  [[nodiscard]] std::string shows_within(const std::string& whole) const {
+    if (whole.ends_with("_cpu") && of_storm() != has({"cassandra"}))
+      return of_storm() ? "storm_cpu" : "cassandra_cpu";
+    if (whole.starts_with("cassandra.") && !statistic().empty())
+      return whole.substr(0, whole.rfind('.') + 1) + statistic();
+    const bool reads = has({"read", "reads"});
+    if (whole == "requests" && reads != has({"write", "writes"})) return reads ? "reads" : "writes";
+    return whole;
+  }
+
  private:
+  [[nodiscard]] bool of_storm() const {
+    return has({"storm", "supervisor", "supervisors", "worker", "workers"});
+  }
+  [[nodiscard]] std::string statistic() const {
+    if (has({"p99", "99th", "99thpercentile"})) return "p99";
+    if (has({"p95", "95th", "95thpercentile"})) return "p95";
+    if (has({"p50", "50th", "50thpercentile", "median"})) return "p50";
+    return has({"mean", "average"}) ? "mean" : "";
+  }
+
   std::set<std::string> words_;
 };
 
@@ -62,6 +85,21 @@ void make_fractions(PanelFile& panel) {
   for (std::vector<PanelFile::Sample>& samples : panel.series) {
     for (PanelFile::Sample& sample : samples) sample.value /= 100;
   }
+}
+
+void check_not_by_mode(const TraceExport& exported) {
+  const std::set<std::string> modes{"user", "system", "iowait",  "steal",
+                                    "nice", "irq",    "softirq", "idle"};
+  std::set<std::string> found;
+  for (const std::vector<std::string>& names : exported.names) {
+    for (const std::string& name : names) {
+      const std::string last = lower_case(name.substr(name.find_last_of(" .-_") + 1));
+      if (modes.contains(last)) found.insert(last);
+    }
+  }
+  if (found.size() > 1)
+    throw BadInput(exported.where,
+                   "has a series for each mode of the CPU; export each host's whole use");
 }
 
 }  // namespace
@@ -87,15 +125,15 @@ double PanelFile::highest() const {
 }
 
 bool is_a_panel(const std::string& file) {
-  if (PanelName(file).shows().empty() || !unfit_by_name(file).empty()) return false;
+  if (PanelName(stem_of(file)).shows().empty() || !unfit_by_name(file).empty()) return false;
   const std::string kind = lower_case(std::filesystem::path(file).extension().string());
   return kind == ".csv" || kind == ".tsv" ||
          (kind == ".json" && is_json_of_series(read_text(file, limits::csv_file)));
 }
 
-PanelFile parse_panel(const std::string& text, const std::string& file) {
+std::vector<PanelFile> parse_panel(const std::string& text, const std::string& file) {
   using enum TraceOptions::Values;
-  const PanelName name(file);
+  const PanelName name(stem_of(file));
   PanelFile panel{.shows = name.shows()};
   if (panel.shows.empty()) {
     throw BadInput({.file = file},
@@ -105,8 +143,25 @@ PanelFile parse_panel(const std::string& text, const std::string& file) {
   TraceOptions options{.column = "sum", .time_unit = name.word({"ms", "us", "s"})};
   if (!panel.shows_a_rate()) options.values = panel.shows_cpu() ? shares : times;
   panel = {parse_series(text, file, options), panel.shows};
-  if (panel.shows_cpu()) make_fractions(panel);
-  return panel;
+  if (panel.shows_cpu()) {
+    check_not_by_mode(panel);
+    make_fractions(panel);
+  }
+
+  std::vector<PanelFile> parts;
+  const auto series = std::exchange(panel.series, {});
+  const auto names = std::exchange(panel.names, {});
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    const std::string shows = PanelName(names[i].front()).shows_within(panel.shows);
+    auto part = std::ranges::find(parts, shows, &PanelFile::shows);
+    if (part == parts.end()) part = parts.insert(part, {panel, shows});
+    part->series.push_back(series[i]);
+    part->names.push_back(names[i]);
+  }
+  for (PanelFile& part : parts) {
+    if (part.shows_a_rate()) part.add_up();
+  }
+  return parts;
 }
 
 }  // namespace spillway::fit

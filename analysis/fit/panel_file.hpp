@@ -22,7 +22,8 @@ struct PanelFile : TraceExport {
 /// Whether its name says what it shows, and it is a table or a dashboard's JSON.
 [[nodiscard]] bool is_a_panel(const std::string& file);
 
-/// CPU use comes as fractions, and latency in seconds. Throws BadInput.
-[[nodiscard]] PanelFile parse_panel(const std::string& text, const std::string& file);
+/// One for each thing that its series show. Rates are added up, CPU use comes as fractions, and
+/// latency in seconds. Throws BadInput.
+[[nodiscard]] std::vector<PanelFile> parse_panel(const std::string& text, const std::string& file);
 
 }  // namespace spillway::fit

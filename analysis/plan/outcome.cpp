@@ -175,9 +175,13 @@ Outcome missed_for(const Finding& finding, const std::string& before) {
 Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit) {
   const Forecast disks = forecast_of(run, horizon);
   if (disks.disk_share <= limit) {
-    const Finding* backlog = find_kind(run, FindingKind::compaction_backlog);
-    if (backlog == nullptr || disks.behind_in.value_or(horizon) >= horizon) return {};
-    Outcome outcome = missed_for(*backlog);
+    const auto behind = std::ranges::find_if(run.findings, [&](const Finding& finding) {
+      if (finding.effect.name == "repair_behind") return horizon > Seconds();
+      return finding.kind == FindingKind::compaction_backlog &&
+             disks.behind_in.value_or(horizon) < horizon;
+    });
+    if (behind == run.findings.end()) return {};
+    Outcome outcome = missed_for(*behind);
     outcome.disk_share = disks.disk_share;
     return outcome;
   }

@@ -54,7 +54,7 @@ struct Terms {
 
 [[nodiscard]] Outcome missed_for(const Finding& finding, const std::string& before = "");
 
-/// Whether the fullest disk stays within `limit`, and compaction keeps up.
+/// Whether the fullest disk stays within `limit`, and compaction and repair keep up.
 [[nodiscard]] Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit);
 
 /// A run passes if it is held and meets its `slo`, on these terms.

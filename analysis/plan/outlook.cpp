@@ -43,8 +43,9 @@ std::vector<std::size_t> Outlook::suspects_in(const Entrant& failed) const {
   const bool lacks_space = failed.outcome.disk_share.has_value();
   const PeakLoad& peak = question_.as_written().peak;
   const double to_peak = peak.varies ? std::max(peak.rate * failed.load / run.offered, 1.0) : 1;
-  // Compaction that lacks time keeps expired rows.
-  bool blames_store = lacks_space && forecast_of(run, question_.horizon()).behind_in;
+  // Upkeep that lacks time is short of more than space, and keeps expired rows.
+  bool blames_store = lacks_space && (forecast_of(run, question_.horizon()).behind_in ||
+                                      failed.outcome.disk_share <= question_.slo().disk);
   std::vector<std::size_t> suspects;
   for (std::size_t i = 0; i < resources_.size(); ++i) {
     const Resource& resource = resources_[i];

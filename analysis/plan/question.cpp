@@ -173,6 +173,7 @@ void Question::lose_hosts() {
                      in_quotes(group) + " has no further host to lose");
     }
     const HostSpec* host = left.front();
+    if (group == host->group) any_of_group_.try_emplace(group, lost_hosts_.size());
     lost_hosts_.push_back(group == host->group + "/" + host->rack ? group : host->name);
     recovery_ = std::max(recovery_, outline.recovery[host]);
   }
@@ -193,11 +194,34 @@ void Question::lose_hosts() {
   conditions_[Loss::in_the_run].push_back("duration=" + exact_text(base_.duration + recovery_));
 }
 
-Settings Question::reaching(const BusyStretch& stretch, const Settings& conditions) const {
-  const Scenario own = scenario_.load(conditions).scenario;
+Named<std::string> Question::other_losses(const Scenario& candidate) const {
+  Named<std::string> losses;
+  for (const auto& [group, index] : any_of_group_) {
+    std::set<std::string> struck;
+    const auto strikes_more = [&, roles = outline_of(candidate).roles](const HostSpec* host) {
+      const std::size_t before = struck.size();
+      if (roles.contains(host)) struck.insert(roles.at(host).begin(), roles.at(host).end());
+      return struck.size() > before;
+    };
+    std::ranges::for_each(candidate.platform.hosts_in(lost_hosts_), strikes_more);
+    for (const HostSpec* host : candidate.platform.hosts_in({group})) {
+      if (!strikes_more(host)) continue;
+      losses.emplace_back(host->name,
+                          fmt::format("events[{}].hosts={}", base_.events.size() + index,
+                                      to_flow_yaml(Node::scalar(host->name))));
+    }
+  }
+  return losses;
+}
+
+/// Hosts are lost when the scenario's own warm-up ends, and that must be during the stretch.
+Settings Question::reaching(const BusyStretch& stretch) const {
+  const Settings& conditions = conditions_.at(Loss::long_ago);
+  Scenario own = scenario_.load(conditions).scenario;
+  if (!lost_hosts_.empty()) own.duration = own.warmup + stretch.length;
   if (measures(own, stretch)) return {};
-  const bool is_peak = &stretch == base_.peak.stretches.data();
-  const Settings start{"start=" + (is_peak ? "peak" : exact_text(start_for(own, stretch)))};
+  const bool by_name = &stretch == base_.peak.stretches.data() && recovery_ == Seconds();
+  const Settings start{"start=" + (by_name ? "peak" : exact_text(start_for(own, stretch)))};
   const Scenario moved = scenario_.load(conditions + start).scenario;
   // What comes before the end of the warm-up cannot be moved later.
   return measures(moved, stretch) ? start : start + holding_at(stretch, moved);
@@ -208,20 +232,18 @@ void Question::find_busy_times() {
   for (const BusyStretch& stretch : base_.peak.stretches) {
     if (std::ranges::any_of(runs, [&](const Scenario& run) { return measures(run, stretch); }))
       continue;
-    for (const Loss loss : {Loss::long_ago, Loss::in_the_run})
-      starts_[loss].push_back(reaching(stretch, conditions_[loss]));
+    const Settings& start = starts_.emplace_back(reaching(stretch));
     if (!runs.empty()) {
       busy_times_.push_back("when " + in_words(stretch));
       warnings_.push_back("each candidate also runs " + busy_times_.back());
-    } else if (const Settings& start = starts_[Loss::in_the_run].back(); !start.empty()) {
+    } else if (!start.empty() && !measures(base_, stretch)) {
       warnings_.push_back(fmt::format(
           "the scenario's own run does not measure its load's peak of {} at {}, so the plan {}",
           readable(stretch.rate), readable(stretch.at),
           start.size() == 1 ? "runs each candidate with `start: peak`"
                             : "holds each source at its rate then"));
     }
-    runs.push_back(
-        scenario_.load(conditions_[Loss::long_ago] + starts_[Loss::long_ago].back()).scenario);
+    runs.push_back(scenario_.load(conditions_.at(Loss::long_ago) + start).scenario);
   }
 }
 
@@ -251,7 +273,8 @@ LoadedScenario Question::scenario(std::size_t point, double load, const Settings
   for (const std::string_view setting : further) {
     if (setting.starts_with(load_key)) today = split_unit(setting.substr(load_key.size())).number;
   }
-  const Settings start = starts_.contains(loss) ? starts_.at(loss).at(busy_time) : Settings();
+  const Settings start =
+      starts_.empty() || loss == Loss::never ? Settings() : starts_.at(busy_time);
   Settings settings = conditions_.at(loss) + start + with_own_costs(point, further) +
                       Settings{fmt::format("load={:.9g}x", today * load)};
   LoadedScenario loaded =

@@ -57,6 +57,9 @@ class Question {
   [[nodiscard]] double loss_limit() const;
   /// Each is a host or a `GROUP/RACK`, and is lost when the warm-up ends.
   [[nodiscard]] const std::vector<std::string>& lost_hosts() const { return lost_hosts_; }
+  /// Further losses of this scenario's hosts, each in place of the first host of a group: the host,
+  /// and the setting that loses it.
+  [[nodiscard]] Named<std::string> other_losses(const Scenario& candidate) const;
   [[nodiscard]] Seconds recovery() const { return recovery_; }
   [[nodiscard]] Seconds horizon() const { return spec_.horizon; }
   [[nodiscard]] Terms terms(Loss loss) const;
@@ -76,7 +79,7 @@ class Question {
  private:
   void lose_hosts();
   void find_busy_times();
-  [[nodiscard]] Settings reaching(const BusyStretch& stretch, const Settings& conditions) const;
+  [[nodiscard]] Settings reaching(const BusyStretch& stretch) const;
   void check_kept_keys() const;
   [[nodiscard]] Settings with_own_costs(std::size_t point, const Settings& settings) const;
 
@@ -87,9 +90,10 @@ class Question {
   std::vector<double> loads_;
   Slo slo_;
   std::vector<std::string> lost_hosts_;
+  std::map<std::string, std::size_t> any_of_group_;  ///< The one of those that stands for it.
   Seconds recovery_;
-  std::map<Loss, Settings> conditions_;           ///< Of every candidate's run.
-  std::map<Loss, std::vector<Settings>> starts_;  ///< By busy time.
+  std::map<Loss, Settings> conditions_;  ///< Of every candidate's run.
+  std::vector<Settings> starts_;         ///< By busy time.
   std::vector<std::string> busy_times_{""};
   std::optional<Candidates> candidates_;
   std::vector<std::string> warnings_;

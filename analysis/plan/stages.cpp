@@ -46,14 +46,25 @@ class Examination {
     const bool loses_hosts = !question_.lost_hosts().empty() && !entrant_.rough;
     if (stage == Stage::sample && can_survive()) sample();
     if (stage == Stage::steady) steady();
-    if (stage == Stage::aged && !entrant_.aged.empty()) aged();
-    if (stage == Stage::catch_up && entrant_.catch_up > 1) catch_up();
-    if (stage == Stage::crash && loses_hosts) lose_hosts(false);
-    if (stage == Stage::silence && loses_hosts) lose_hosts(true);
+    at_each_busy_time([&](std::size_t /*time*/) {
+      if (stage == Stage::aged && !entrant_.aged.empty()) aged();
+      if (stage == Stage::catch_up && entrant_.catch_up > 1) catch_up();
+      if (stage == Stage::crash && loses_hosts) lose_each_kind_of_host(false);
+      if (stage == Stage::silence && loses_hosts) lose_each_kind_of_host(true);
+    });
     if (stage == Stage::fresh_seeds && !entrant_.rough) fresh_seeds();
   }
 
  private:
+  /// Until it fails. Leaves `busy_time` as it was.
+  template <class Work>
+  void at_each_busy_time(Work work) {
+    const std::size_t before = entrant_.busy_time;
+    for (std::size_t time = 0; time < question_.busy_times().size() && entrant_.passes(); ++time)
+      work(entrant_.busy_time = time);
+    entrant_.busy_time = before;
+  }
+
   /// One for each draw.
   [[nodiscard]] std::vector<Trial> trials_at(double multiple, Loss loss,
                                              const Settings& further = {}) const {
@@ -201,15 +212,6 @@ class Examination {
     entrant_.aged = aged_states(summaries);
   }
 
-  /// Until it fails. Leaves `busy_time` as it was.
-  template <class Work>
-  void at_each_busy_time(Work work) {
-    const std::size_t before = entrant_.busy_time;
-    for (std::size_t time = 0; time < question_.busy_times().size() && entrant_.passes(); ++time)
-      work(entrant_.busy_time = time);
-    entrant_.busy_time = before;
-  }
-
   void steady() {
     std::vector<Summary> all;
     std::size_t busiest = 0;
@@ -225,9 +227,7 @@ class Examination {
   }
 
   void aged() {
-    at_each_busy_time([&](std::size_t /*time*/) {
-      note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
-    });
+    note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
   }
 
   void catch_up() { run(in_worst_case(at_highest_load()), at_highest_load_in_words()); }
@@ -243,14 +243,23 @@ class Examination {
     return end - loss + static_cast<double>(run.messages.replayed) / std::max(run.offered, Rate(1));
   }
 
-  void lose_hosts(bool silently) {
-    std::vector<Trial> all = trials_at(1, Loss::in_the_run);
+  void lose_each_kind_of_host(bool silently) {
+    const std::string loss = silently ? "after a silent loss" : "after a crash";
+    lose_hosts(silently, {}, loss);
+    const Scenario candidate = question_.scenario(entrant_.point, 1, entrant_.settings()).scenario;
+    for (const auto& [host, setting] : question_.other_losses(candidate)) {
+      if (entrant_.passes()) lose_hosts(silently, {setting}, fmt::format("{} of {}", loss, host));
+    }
+  }
+
+  void lose_hosts(bool silently, const Settings& further, const std::string& loss) {
+    std::vector<Trial> all = trials_at(1, Loss::in_the_run, further);
     for (Trial& trial : all) {
       if (trial.scenario.fidelity == Fidelity::automatic && question_.has_fixed_capacity())
         trial = trial.thinned_out();
     }
     if (silently) all = in_worst_case(all, question_.lost_hosts().size());
-    for (const Summary& done : run(all, silently ? "after a silent loss" : "after a crash")) {
+    for (const Summary& done : run(all, loss)) {
       if (entrant_.passes())
         entrant_.outage = std::max(entrant_.outage, std::optional(outage_in(done)));
     }

@@ -19,6 +19,9 @@ using Samples = std::vector<TraceExport::Sample>;
 /// A rate of counters that were read a little early or late can pass 100% by about this factor.
 constexpr double rounding_of_a_share = 1.05;
 
+/// A successor's first sample may come early by this share of a step.
+constexpr double jitter_of_a_step = 0.1;
+
 /// Until the next sample. The last lasts as long as the one before it.
 Seconds length_of(const Samples& samples, std::size_t index) {
   if (samples.size() == 1) return microseconds(1);
@@ -50,8 +53,8 @@ Samples sum_of(const std::vector<Samples>& all) {
   for (const Samples& samples : all) {
     for (std::size_t i = 0; i < samples.size(); ++i)
       changes.push_back({samples[i].time, samples[i].value - (i > 0 ? samples[i - 1].value : 0)});
-    const Seconds end = samples.back().time + length_of(samples, samples.size() - 1);
-    changes.push_back({end - microseconds(0.5), -samples.back().value, false});
+    const Seconds last = length_of(samples, samples.size() - 1) * (1 - jitter_of_a_step);
+    changes.push_back({samples.back().time + last, -samples.back().value, false});
   }
   std::ranges::sort(changes, {}, &Change::time);
   Samples sum;
@@ -88,21 +91,26 @@ std::string doubt_about(const TraceExport& exported, const TraceOptions& options
 
 }  // namespace
 
-std::vector<std::size_t> TraceExport::choose(const std::vector<std::vector<std::string>>& names,
+std::vector<std::size_t> TraceExport::choose(const std::vector<std::vector<std::string>>& all,
                                              const TraceOptions& options) {
-  if (names.empty()) throw BadInput(where, "holds no series");
+  if (all.empty()) throw BadInput(where, "holds no series");
   const std::string wanted = lower_case(options.column.value_or("rate"));
+  // A panel often has its total beside the parts.
+  const bool adds_up = wanted == "sum" && options.values == TraceOptions::Values::rates;
   std::vector<std::size_t> chosen;
   std::vector<std::string> shown;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (std::ranges::count(names[i], wanted, lower_case) > 0) chosen.push_back(i);
-    if (shown.size() < 12) shown.push_back(in_quotes(names[i].front()));
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const std::string first = lower_case(all[i].front());
+    if (std::ranges::count(all[i], wanted, lower_case) > 0 ||
+        (adds_up && (first == "total" || first == "all")))
+      chosen.push_back(i);
+    if (shown.size() < 12) shown.push_back(in_quotes(all[i].front()));
   }
   if (chosen.size() > 1) {
     throw BadInput(where, fmt::format("has {} series named {}", chosen.size(), in_quotes(wanted)));
   }
-  if (chosen.empty() && (wanted == "sum" || (!options.column && names.size() == 1))) {
-    chosen.resize(names.size());
+  if (chosen.empty() && (wanted == "sum" || (!options.column && all.size() == 1))) {
+    chosen.resize(all.size());
     std::iota(chosen.begin(), chosen.end(), 0);
   }
   if (chosen.empty()) {
@@ -110,8 +118,15 @@ std::vector<std::size_t> TraceExport::choose(const std::vector<std::vector<std::
                    fmt::format("has no column {}; set `column` to `sum` or to one of {}",
                                in_quotes(options.column.value_or("rate")), joined(shown, ", ")));
   }
-  name = names[chosen.front()].front();
+  for (const std::size_t index : chosen) names.push_back(all[index]);
+  name = names.front().front();
   return chosen;
+}
+
+void TraceExport::add_up() {
+  if (series.size() < 2) return;
+  series = {sum_of(series)};
+  names = {{"sum"}};
 }
 
 double TraceExport::value_of(std::string_view text, const TraceOptions& options) {
@@ -137,7 +152,11 @@ TraceExport parse_series(const std::string& text, const std::string& file,
                          const TraceOptions& options) {
   TraceExport exported = trimmed(text).starts_with('{') ? parse_trace_json(text, file, options)
                                                         : parse_trace_table(text, file, options);
-  std::erase_if(exported.series, [](const Samples& samples) { return samples.empty(); });
+  for (auto i = std::ssize(exported.series) - 1; i >= 0; --i) {
+    if (!exported.series[i].empty()) continue;
+    exported.series.erase(exported.series.begin() + i);
+    exported.names.erase(exported.names.begin() + i);
+  }
   if (exported.series.empty()) throw BadInput(exported.where, "has no values");
   if (options.values != TraceOptions::Values::rates) return exported;
 
@@ -151,12 +170,12 @@ TraceExport parse_series(const std::string& text, const std::string& file,
           "its rows are unevenly spaced; each count is spread over the time until the next row";
     }
   }
-  if (exported.series.size() > 1) exported.series = {sum_of(exported.series)};
   return exported;
 }
 
 Trace parse_trace(const std::string& text, const std::string& file, const TraceOptions& options) {
-  const TraceExport exported = parse_series(text, file, options);
+  TraceExport exported = parse_series(text, file, options);
+  exported.add_up();
   return {schedule_of(exported.series.front(), exported.where),
           exported.doubt.empty() ? "" : Problem{exported.where, exported.doubt}.text()};
 }

@@ -16,7 +16,8 @@ struct TraceExport {
     double value = 0;
   };
 
-  std::vector<std::vector<Sample>> series;  ///< The times of each rise. One may be empty.
+  std::vector<std::vector<Sample>> series;      ///< The times of each rise. One may be empty.
+  std::vector<std::vector<std::string>> names;  ///< All that each of them goes by.
   Location where;
   Seconds origin;  ///< From which times count.
   std::string doubt;
@@ -26,13 +27,15 @@ struct TraceExport {
   bool may_be_counts = false;  ///< CloudWatch most often gives a sum for each period.
 
   /// The series that `column` asks for, of those that each go by these names. Throws BadInput.
-  std::vector<std::size_t> choose(const std::vector<std::vector<std::string>>& names,
+  std::vector<std::size_t> choose(const std::vector<std::vector<std::string>>& all,
                                   const TraceOptions& options);
+  /// Replaces the series with their sum.
+  void add_up();
   /// Reads "1500", "1.5 K" or "120/min", or a share or a time, which may be "NaN". Throws BadValue.
   [[nodiscard]] double value_of(std::string_view text, const TraceOptions& options);
 };
 
-/// Rates come as one series, their sum, and shares and times as they are. All three throw BadInput.
+/// Counts come as rates. All three throw BadInput.
 [[nodiscard]] TraceExport parse_series(const std::string& text, const std::string& file,
                                        const TraceOptions& options);
 [[nodiscard]] TraceExport parse_trace_table(const std::string& text, const std::string& file,

@@ -16,6 +16,7 @@ struct JsonSeries {
   bool counter = false;
   bool counts = false;  ///< Each value is the count of its period.
   bool rates = false;
+  std::string time_unit;
 };
 
 /// A series goes by its labels together, and by the value of each.
@@ -78,6 +79,8 @@ JsonSeries datadog_series(const Tree& head, const std::string& tags) {
   const auto asks = [&](const char* part) { return query.find(part) != std::string::npos; };
   series.rates =
       asks("as_rate()") || asks("per_second(") || text_at(head, "unit.1.name") == "second";
+  if (text_at(head, "unit.0.family") == "time")
+    series.time_unit = text_at(head, "unit.0.short_name");
   series.counts = !series.rates && asks("as_count()");
   return series;
 }
@@ -145,10 +148,11 @@ bool only_grows(const std::vector<TraceExport::Sample>& samples) {
   return rises >= telling_rises;
 }
 
-void add_samples(const JsonSeries& series, const TraceOptions& options,
-                 std::optional<long double>& origin, TraceExport& exported) {
+void add_samples(const JsonSeries& series, TraceOptions options, std::optional<long double>& origin,
+                 TraceExport& exported) {
   const std::string remedy = "query its rate, as in sum(rate(NAME[1m]))";
   if (series.counter) throw BadValue("is a counter, which only grows; " + remedy);
+  if (!series.time_unit.empty()) options.time_unit = series.time_unit;
   exported.states_rate |= series.rates;
   exported.states_counts |= series.counts;
   auto& samples = exported.series.emplace_back();

@@ -27,10 +27,15 @@ struct Replicas {
     for (const auto& [datacenter, racks] : lost_by_rack) {
       datacenters.push_back(datacenter);
       const int factor = copies.emplace_back(replication.factor_in(datacenter));
-      const int most_in_a_rack = (factor - 1) / static_cast<int>(racks.size()) + 1;
-      int gone = 0;
-      for (const auto& [rack, hosts] : racks) gone += std::min(hosts, most_in_a_rack);
-      left.push_back(std::max(factor - gone, 0));
+      // Each rack has a replica before any has two, and those left over may all fall in one.
+      int first = 0;
+      int further = 0;
+      for (const auto& [rack, hosts] : racks) {
+        first += std::min(hosts, 1);
+        further += std::max(hosts - 1, 0);
+      }
+      const int left_over = std::max(factor - static_cast<int>(racks.size()), 0);
+      left.push_back(std::max(factor - first - std::min(further, left_over), 0));
     }
   }
 

@@ -36,16 +36,14 @@ std::vector<Prospect> prospects_of(const Context& context, Nodes nodes, Seconds 
     prospects.push_back({node});
     owned += node->storage.tables().ownership();
   }
-  const Seconds now = context.engine.calendar().now();
   for (std::size_t table = 0; table < context.tables.size(); ++table) {
-    const double usual = context.tables[table].usual_load_over(now - measured, now);
     Bytes all;
     for (const Node* node : nodes) all += node->storage.written_lately(table);
     for (Prospect& prospect : prospects) {
       const Storage& storage = prospect.node->storage;
       const Bytes written = storage.tokens_changed() ? all * storage.tables().ownership() / owned
                                                      : storage.written_lately(table);
-      prospect.growth.push_back(written > Bytes() ? written * usual / measured : Bandwidth());
+      prospect.growth.push_back(storage.usual_growth(table, written, measured));
       prospect.total += prospect.growth.back();
     }
   }

@@ -219,4 +219,13 @@ void Storage::start_measuring() {
   }
 }
 
+Bandwidth Storage::usual_growth(std::size_t table, Bytes written, Seconds measured) const {
+  const Seconds now = context_.engine.calendar().now();
+  const auto [times_seen, unseen] = context_.tables[table].usual_load(now - measured, now);
+  const Bandwidth seen = written > Bytes() ? written * times_seen / measured : Bandwidth();
+  if (unseen == Bandwidth()) return seen;
+  const SsTable flush = memtables_.typical_flush(table);
+  return seen + unseen * tables().ownership() * (flush.size / std::max(flush.raw, Bytes(1)));
+}
+
 }  // namespace spillway::cassandra

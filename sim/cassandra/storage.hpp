@@ -61,6 +61,8 @@ class Storage {
   [[nodiscard]] Bytes written_lately(std::size_t table) const {
     return memtables_.written(table) - written_in_warmup_[table];
   }
+  /// The pace at which a table will grow, if it took in so much in the last `measured` time.
+  [[nodiscard]] Bandwidth usual_growth(std::size_t table, Bytes written, Seconds measured) const;
   /// What they took in the commit log.
   [[nodiscard]] Bytes logged_lately() const { return memtables_.logged() - logged_in_warmup_; }
   /// Whether its ownership has changed since the run began.

@@ -13,6 +13,9 @@ namespace {
 constexpr Rate rate_of_a_closed_loop(10'000);
 constexpr Rate rate_of_an_idle_reader(1e-6);
 
+/// Chance moves so many by a tenth.
+constexpr double messages_to_scale_from = 100;
+
 /// Since 4.0 a flush uses LZ4 in place of a slow codec (flush_compression).
 std::string flush_codec(const CassandraSpec& spec, const TableSpec& table) {
   const bool slow = table.compression == "zlib" || table.compression == "zstd";
@@ -125,17 +128,23 @@ bool TableUse::reads_meet_tombstones() const {
          (has_deletes || spec.rules.ttl < Seconds::infinite());
 }
 
-double TableUse::usual_load_over(Seconds from, Seconds to) const {
-  Bandwidth usual;
+TableUse::UsualLoad TableUse::usual_load(Seconds from, Seconds to) const {
+  Bandwidth scaled;
   Bandwidth seen;
+  Bandwidth unseen;
   for (const auto [load, size] : writers) {
-    if (!load->rate) return 1;
+    if (!load->rate) return {};
     const RateSchedule& rate = *load->rate;
     const bool holds_last = load->stepped && rate.period() == Seconds::infinite();
-    usual += size * std::max(rate.mean(to), holds_last ? rate.points().back().rate : Rate());
-    seen += size * (rate.messages_by(to) - rate.messages_by(from)) / (to - from);
+    const Rate usual = std::max(rate.mean(to), holds_last ? rate.points().back().rate : Rate());
+    const double messages = rate.messages_by(to) - rate.messages_by(from);
+    const Rate sent = messages / (to - from);
+    const Rate known = messages < messages_to_scale_from ? std::min(usual, sent) : usual;
+    seen += size * sent;
+    scaled += size * known;
+    unseen += size * (usual - known);
   }
-  return seen > Bandwidth() ? usual / seen : 1;
+  return {seen > Bandwidth() ? scaled / seen : 1, unseen};
 }
 
 std::vector<TableUse> table_uses(const Scenario& scenario, SlowState& state) {

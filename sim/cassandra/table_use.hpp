@@ -39,8 +39,12 @@ struct TableUse {
   /// Its share of the table's reads.
   [[nodiscard]] double share_of(const Query& query) const;
   [[nodiscard]] bool reads_meet_tombstones() const;
-  /// The bytes a second with which the writers will go on, over those between two times.
-  [[nodiscard]] double usual_load_over(Seconds from, Seconds to) const;
+  /// How the writers will go on, beside what they wrote between two times.
+  struct UsualLoad {
+    double times_seen = 1;  ///< By bytes.
+    Bandwidth unseen;       ///< More, from writers that sent too little to be scaled up.
+  };
+  [[nodiscard]] UsualLoad usual_load(Seconds from, Seconds to) const;
 };
 
 /// In the order of `CassandraSpec::tables`.

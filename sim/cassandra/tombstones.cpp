@@ -53,10 +53,8 @@ void add_tombstone_forecast(TableResults& results, const Context& context, std::
   TableView view = storage.read_costs().view_of(table);
   const Seconds now = view.now;
   const SsTable flush = storage.memtables().typical_flush(table);
-  const Bytes written = storage.written_lately(table);
-  const Rate flushes =
-      written > Bytes() ? written / flush.size * use.usual_load_over(now - measured, now) / measured
-                        : Rate();
+  const Bandwidth growth = storage.usual_growth(table, storage.written_lately(table), measured);
+  const Rate flushes = growth > Bandwidth() ? growth / flush.size : Rate();
 
   std::vector<SsTable> runs = storage.read_costs().all_runs(table);
   runs.emplace_back();

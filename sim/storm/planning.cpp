@@ -118,6 +118,13 @@ void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
     cores += host->cores;
   }
   add_components(outline, spec, cores);
+  const Placement placement = spec.placement_among(hosts.size());
+  for (std::size_t index = 0; index < placement.worker_of_executor.size(); ++index) {
+    const std::string role(index < spec.component_count() ? spec.component(index).name
+                                                          : acker_name);
+    for (const std::size_t worker : placement.worker_of_executor[index])
+      outline.roles[hosts[placement.host_of_worker[worker]]].push_back(role);
+  }
   add_workers(outline, spec, hosts);
   std::vector<FreeSetting>& free = outline.free_settings;
   if (const auto [name, ackers] = spec.ackers_among(hosts.size()); ackers > 0) {

@@ -42,6 +42,8 @@ struct Outline {
   Seconds data_grows_for;  ///< Under a steady load.
   /// How long traffic may suffer after a host is lost, where that is more than a moment.
   std::map<const HostSpec*, Seconds> recovery;
+  /// The kinds of work that each host starts with, where they can differ within a group.
+  std::map<const HostSpec*, std::vector<std::string>> roles;
   Seconds time_to_notice_silence;
   Seconds shortest_timeout = Seconds::infinite();
   Named<std::string> user_costs;  ///< The keys of what the user's own code costs, by its name.

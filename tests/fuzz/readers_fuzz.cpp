@@ -70,9 +70,9 @@ void trace(std::string_view input) {
 
 void panel(std::string_view input) {
   const std::vector<std::string> parts = parts_of(input);
-  const fit::PanelFile read =
-      fit::parse_panel(decode_text(parts[0], "input"), parts.size() > 1 ? parts[1] : "cpu.csv");
-  static_cast<void>(read.values_at(read.start() + read.span() / 2));
+  for (const fit::PanelFile& read :
+       fit::parse_panel(decode_text(parts[0], "input"), parts.size() > 1 ? parts[1] : "cpu.csv"))
+    static_cast<void>(read.values_at(read.start() + read.span() / 2));
 }
 
 void frame(std::string_view input) {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "spillway/analysis/fit/panel_file.hpp"
 #include "spillway/analysis/fit/result.hpp"
 #include "spillway/io/files/files.hpp"
 #include "support/paths.hpp"
@@ -52,6 +53,20 @@ class DashboardsFit : public ::testing::Test {
     return {panel("Writes-data.csv", [&](int hour) { return fmt::format("{}", rate(hour)); }),
             panel("cpu.csv", [&](int hour) { return fmt::format("{:.2f}", rate(hour) * 0.4); })};
   }
+  /// With a column for each of `names`, in which each value is `scale` times the hour's number.
+  std::string columns(const std::string& file, const Named<double>& scales) {
+    std::string text = "Time";
+    for (const auto& [name, scale] : scales) text += "," + name;
+    for (int hour = 0; hour < hours; ++hour) {
+      text += fmt::format("\n{}", midnight + 3600 * hour);
+      for (const auto& [name, scale] : scales) text += fmt::format(",{}", scale * (hour + 1));
+    }
+    return folder_.write(file, text + "\n");
+  }
+  Dashboards read(const std::vector<std::string>& files, const Settings& settings = {}) {
+    Observations observations;
+    return read_dashboards(files, StudyScenario(scenario_, settings), observations);
+  }
   Observations rows_of(const std::vector<std::string>& files) {
     Observations observations;
     std::ignore = read_dashboards(files, StudyScenario(scenario_), observations);
@@ -92,6 +107,52 @@ TEST_F(DashboardsFit, JoinsPanelsByTheirTimesInAnyFormat) {
   EXPECT_DOUBLE_EQ(rows[1].measured.at(1).value, 0.003);
 }
 
+TEST_F(DashboardsFit, CountsEachRequestOnce) {
+  const std::string cpu = day(100).back();
+  const std::string writes = columns("writes.csv", {{"a", 4}, {"b", 6}, {"Total", 10}});
+  for (const char* other : {"messages.csv", "requests.csv"})
+    EXPECT_EQ(read({cpu, writes, columns(other, {{"all", 10}})}).rates.back(), 100) << other;
+  EXPECT_EQ(read({cpu, writes, columns("reads.csv", {{"a", 0}})}).rates.back(), 100);
+}
+
+TEST_F(DashboardsFit, GivesReadersAndWritersTheirOwnRates) {
+  // The snapshot has a read for ten writes, and the dashboards one for two.
+  const Dashboards day_of_both =
+      read({day(100).back(), columns("requests.csv", {{"Write", 10}, {"Read", 5}})},
+           {"streams.ask={hosts: clients, operation: read, rate: 2/s, size: 100B}",
+            "cassandra.costs.mutation_cpu=1ms"});
+  EXPECT_NEAR(day_of_both.source_rates.at(0).back().value(), 100, 3);
+  EXPECT_NEAR(day_of_both.source_rates.at(1).back().value(), 50, 2);
+  EXPECT_NEAR(day_of_both.rate_at_one, 20 + 10, 1);
+}
+
+TEST_F(DashboardsFit, TellsSeriesApartByTheirNames) {
+  const std::vector<Panel> panels =
+      read({day(100).front(), columns("cpu.csv", {{"cassandra-1", 4}, {"storm-1", 8}}),
+            columns("write-mean-ms.csv", {{"ring", 1}, {"p99", 5}})})
+          .panels;
+  Named<double> last;
+  for (const Panel& it : panels) last.emplace_back(it.measure, it.values.back());
+  using ::testing::DoubleEq;
+  using ::testing::Pair;
+  EXPECT_THAT(last, ::testing::ElementsAre(
+                        Pair("cassandra_cpu", DoubleEq(0.4)), Pair("storm_cpu", DoubleEq(0.8)),
+                        Pair("cassandra.coordinator_write_latency_s.mean", DoubleEq(0.01)),
+                        Pair("cassandra.coordinator_write_latency_s.p99", DoubleEq(0.05))));
+}
+
+TEST(Panels, TakeDatadogsUnitAndDoNotOverlapAPodWithItsSuccessor) {
+  const PanelFile latency =
+      parse_panel(
+          R"({"series": [{"unit": [{"family": "time", "short_name": "μs"}], "pointlist": [[1717200000000, 160]]}]})",
+          "write latency 99th.json")
+          .at(0);
+  EXPECT_EQ(latency.shows, "cassandra.coordinator_write_latency_s.p99");
+  EXPECT_DOUBLE_EQ(latency.highest(), 160e-6);
+  EXPECT_EQ(
+      parse_panel("Time,old,new\n0,5,\n61,5,\n120,,5\n180,,5\n", "writes.csv").at(0).highest(), 5);
+}
+
 TEST_F(DashboardsFit, SaysWhatIsWrongWithAPanel) {
   const auto always = [](const char* value) { return [=](int) { return std::string(value); }; };
   const std::string writes = day(100).front();
@@ -101,6 +162,9 @@ TEST_F(DashboardsFit, SaysWhatIsWrongWithAPanel) {
            {{writes, panel("disk-writes.csv", always("1"))}, "does not say what it shows"},
            {{writes, panel("cpu-of-process.csv", always("250%"))}, "process.csv:2"},
            {{writes, panel("cpu-next-day.csv", always("9%"), 24)}, "no value at the times"},
+           {{writes, panel("cpu-free.csv", [](int hour) { return std::to_string(90 - hour); })},
+            "idle time"},
+           {{writes, columns("cpu-modes.csv", {{"user", 3}, {"system", 1}})}, "each mode"},
            {{writes, cpu, panel("write-p99.csv", always("4"))}, "unit"},
            {{cpu, panel("reads.csv", always("4"))}, "the scenario has none"}}) {
     const std::vector<std::string>& given = files;
@@ -128,6 +192,18 @@ TEST(TwinCommand, GoesFromTheLabsFilesToAScenarioThatRuns) {
   const double writes_of_a_message = twin.storm->bolts.front().output.selectivity;
   EXPECT_NEAR(twin.peak.rate.value() * writes_of_a_message, 1430, 0.02 * 1430);
   EXPECT_LT(twin.sources().front().load->rate->period(), seconds(30));
+}
+
+TEST(TwinCommand, LeavesATypeToSetTheHardware) {
+  const testing::ScratchFolder folder;
+  const testing::Finished made = testing::run_shell(fmt::format(
+      "cd '{}' && spillway twin '{}'/scenarios/validation/lab-twin-busy-bolt/*/* --out twin "
+      "--set platform.groups.cassandra.type=i4i.large && sed -i s/i4i.large/i4i.2xlarge/ "
+      "twin/twin.yaml",
+      folder.path().string(), testing::source_folder().string()));
+  ASSERT_EQ(made.status, 0) << made.err;
+  const Scenario edited = StudyScenario(folder.path() / "twin/twin.yaml").load().scenario;
+  EXPECT_EQ(edited.platform.hosts_in({"cassandra"}).at(0)->cores, 8);
 }
 
 }  // namespace

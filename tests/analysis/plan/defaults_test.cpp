@@ -118,6 +118,34 @@ TEST(DefaultPlan, DoesNotCountOnALostHostOwningNoKey) {
       answer_to("a-year-of-rows", one_key + Settings{"cassandra.driver.idempotent=true"}).best);
 }
 
+TEST(DefaultPlan, KnowsThatOneRackMayHoldAllTheReplicasLeftOver) {
+  // Five replicas in three racks may lie as 3, 1 and 1, which leaves two of a quorum of three.
+  EXPECT_THAT(why_not("a-year-of-rows", 12,
+                      {"streams.w.keys=null", "plan.horizon=0s", "plan.survive=ring/rack1",
+                       "cassandra.replication_factor=5"}),
+              HasSubstr("too few replicas"));
+}
+
+TEST(DefaultPlan, LosesAHostOfEachRoleInTheTopology) {
+  // Each of the four components has a host to itself.
+  const Question question(
+      StudyScenario(testing::source_folder() / "tests/analysis/plan/two-sources.yaml",
+                    {"storm.ackers=0", "storm.bolts.render.parallelism=1", "plan=null",
+                     "plan={survive: storm, choose: {platform.groups.storm.count: [4]}}"}));
+  EXPECT_THAT(
+      question.other_losses(question.scenario(0, 1).scenario),
+      ElementsAre(::testing::Key("storm-1"), ::testing::Key("storm-2"), ::testing::Key("storm-3")));
+}
+
+TEST(DefaultPlan, NeedsRepairToKeepItsSchedule) {
+  // Each of three nodes must read 1.2 TB, which at 20 MB/s takes 17 hours.
+  EXPECT_THAT(why_not("a-year-of-rows", 3,
+                      {"cassandra.tables.t.data=1.2TB", "streams.w.rate=10/s", "plan.horizon=7d",
+                       "plan.confidence=none", "cassandra.repair.every=12h",
+                       "platform.groups.ring.disk.read=20MB/s"}),
+              HasSubstr("a round of repair"));
+}
+
 TEST(DefaultPlan, LosesARackSilentlyToo) {
   // Driver 3 goes on sending to a silent node for 20 s, and the client's buffer holds 1 s.
   EXPECT_THAT(why_not("old-driver", 6), HasSubstr("after a silent loss"));

@@ -81,6 +81,42 @@ TEST(Schedules, DisksFillAtTheMeanOfAWholeTraceWhereverTheRunStarts) {
               0.1 * steady);
 }
 
+TEST(Schedules, ATableThatIsWrittenAtAnotherHourGrowsToo) {
+  const Settings night{"streams.night={hosts: app, size: 1kB, keys: distinct}"};
+  const double steady = days_until_full(night + Settings{"streams.night.rate=1000/s"});
+  EXPECT_NEAR(
+      days_until_full(
+          night +
+          Settings{"start=12h", "streams.night.rate={bursts: {peak: 4000/s, every: 1d, for: 6h}}"}),
+      steady, 0.1 * steady);
+}
+
+/// Nimbus takes 30 s to notice a lost host, and the buffer of `batch` holds 10 s of its peak.
+const Settings with_a_small_buffer{
+    "storm.costs=null",
+    "storm.bolts.render.cost=1ms",
+    "storm.max_spout_pending=100",
+    "storm.spouts.batch.buffer=1200",
+    "storm.spouts.clicks.buffer=unlimited",
+    "plan=null",
+    "plan={confidence: none, survive: storm, choose: {platform.groups.storm.count: [3]}}"};
+
+TEST(Schedules, AHostIsLostAtTheHeightOfEachPeak) {
+  // `clicks` is the busier, and `batch` rises in a step.
+  const Level level =
+      plan_of("two-sources.yaml",
+              with_a_small_buffer + Settings{"storm.bolts.count.cost=2ms",
+                                             "storm.spouts.batch.rate=[{at: 0s, rate: 1/s}, {at: "
+                                             "2h, rate: 120/s}, {at: 3h, rate: 1/s}]"})
+          .result.levels.at(0);
+  EXPECT_FALSE(level.best);
+  EXPECT_THAT(level.limit, ::testing::AllOf(HasSubstr("when batch peaks"), HasSubstr("overflows")));
+  EXPECT_TRUE(
+      plan_of("two-sources.yaml", with_a_small_buffer + Settings{"storm.spouts.batch.rate=1/s"})
+          .result.levels.at(0)
+          .best);
+}
+
 TEST(Schedules, RowsPileUpWhileTheLoadGrows) {
   const PlanResult plan =
       plan_of("defaults/a-year-of-rows.yaml",
