@@ -154,7 +154,10 @@ std::vector<PanelFile> parse_panel(const std::string& text, const std::string& f
   for (std::size_t i = 0; i < series.size(); ++i) {
     const std::string shows = PanelName(names[i].front()).shows_within(panel.shows);
     auto part = std::ranges::find(parts, shows, &PanelFile::shows);
-    if (part == parts.end()) part = parts.insert(part, {panel, shows});
+    if (part == parts.end()) {
+      part = parts.insert(part, panel);
+      part->shows = shows;
+    }
     part->series.push_back(series[i]);
     part->names.push_back(names[i]);
   }

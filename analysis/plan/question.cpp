@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -190,6 +191,8 @@ void Question::lose_hosts() {
   }
   recovery_ = spec_.recovery.value_or(recovery_);
   if (recovery_ == Seconds()) return;
+  // Or `start: peak` would follow the longer warm-up, and the loss would come before the peak.
+  if (base_.start) conditions_[Loss::in_the_run].push_back("start=" + exact_text(*base_.start));
   conditions_[Loss::in_the_run].push_back("warmup=" + exact_text(base_.warmup + recovery_));
   conditions_[Loss::in_the_run].push_back("duration=" + exact_text(base_.duration + recovery_));
 }
@@ -205,13 +208,31 @@ Named<std::string> Question::other_losses(const Scenario& candidate) const {
     };
     std::ranges::for_each(candidate.platform.hosts_in(lost_hosts_), strikes_more);
     for (const HostSpec* host : candidate.platform.hosts_in({group})) {
-      if (!strikes_more(host)) continue;
-      losses.emplace_back(host->name,
-                          fmt::format("events[{}].hosts={}", base_.events.size() + index,
-                                      to_flow_yaml(Node::scalar(host->name))));
+      if (strikes_more(host)) losses.emplace_back(host->name, losing(index, host->name));
     }
   }
   return losses;
+}
+
+Named<std::string> Question::harder_losses(const Scenario& candidate, const Summary& run) const {
+  const Outline outline = outline_of(candidate);
+  Named<std::string> losses;
+  for (const auto& [group, index] : any_of_group_) {
+    const ResourceUse* busiest = nullptr;
+    for (const ResourceUse& use : run.resources) {
+      const auto host = std::ranges::find(outline.store_hosts, use.host, &HostSpec::name);
+      if (host == outline.store_hosts.end() || (*host)->group != group) continue;
+      if (busiest == nullptr || use.utilization > busiest->utilization) busiest = &use;
+    }
+    if (outline.store_is_read && busiest != nullptr)
+      losses.emplace_back(busiest->host, losing(index, busiest->host));
+  }
+  return losses;
+}
+
+std::string Question::losing(std::size_t index, const std::string& host) const {
+  return fmt::format("events[{}].hosts={}", base_.events.size() + index,
+                     to_flow_yaml(Node::scalar(host)));
 }
 
 /// Hosts are lost when the scenario's own warm-up ends, and that must be during the stretch.
@@ -245,6 +266,15 @@ void Question::find_busy_times() {
     }
     runs.push_back(scenario_.load(conditions_.at(Loss::long_ago) + start).scenario);
   }
+  // Events count from the run's beginning, so a later start meets them with another load.
+  const auto is_timed = [](const Event& event) {
+    return event.at > Seconds() || event.duration < Seconds::infinite();
+  };
+  if (std::ranges::any_of(base_.events, is_timed) && !starts_.empty() &&
+      std::ranges::none_of(starts_, &Settings::empty)) {
+    starts_.emplace_back();
+    busy_times_.emplace_back("with the scenario's own start");
+  }
 }
 
 Settings Question::with_own_costs(std::size_t point, const Settings& settings) const {
@@ -277,13 +307,27 @@ LoadedScenario Question::scenario(std::size_t point, double load, const Settings
       starts_.empty() || loss == Loss::never ? Settings() : starts_.at(busy_time);
   Settings settings = conditions_.at(loss) + start + with_own_costs(point, further) +
                       Settings{fmt::format("load={:.9g}x", today * load)};
-  LoadedScenario loaded =
-      point == todays_cluster ? scenario_.load(settings) : grid_.load(scenario_, point, settings);
+  const auto load_with = [&](const Settings& more) {
+    settings = settings + more;
+    return point == todays_cluster ? scenario_.load(settings)
+                                   : grid_.load(scenario_, point, settings);
+  };
+  LoadedScenario loaded = load_with({});
+  // A choice or a draw may move the peak.
+  if (const PeakLoad& peak = loaded.scenario.peak;
+      loss != Loss::never && busy_time == 0 && peak.varies &&
+      !reaches(loaded.scenario, peak.stretches.front(), base_.warmup)) {
+    loaded = load_with({"start=" + exact_text(start_for(base_, peak.stretches.front()))});
+  }
   if (loss == Loss::long_ago && !lost_hosts_.empty()) {
-    const std::vector<const HostSpec*> lost = loaded.scenario.platform.hosts_in(lost_hosts_);
+    std::vector<std::string> names;
+    for (const Event& event : std::span(loaded.scenario.events).last(lost_hosts_.size()))
+      names.insert(names.end(), event.hosts.begin(), event.hosts.end());
+    const std::vector<const HostSpec*> lost = loaded.scenario.platform.hosts_in(names);
+    Settings recovered;
     for (const SubsystemKind* kind : subsystem_kinds())
-      settings = settings + kind->long_after_losing(loaded.scenario, lost);
-    loaded = grid_.load(scenario_, point, settings);
+      recovered = recovered + kind->long_after_losing(loaded.scenario, lost);
+    loaded = load_with(recovered);
   }
   Scenario& run = loaded.scenario;
   run.outlook = spec_.horizon;

@@ -60,6 +60,9 @@ class Question {
   /// Further losses of this scenario's hosts, each in place of the first host of a group: the host,
   /// and the setting that loses it.
   [[nodiscard]] Named<std::string> other_losses(const Scenario& candidate) const;
+  /// The same for the store's hosts, which differ by their tokens: the busiest one in that run.
+  [[nodiscard]] Named<std::string> harder_losses(const Scenario& candidate,
+                                                 const Summary& run) const;
   [[nodiscard]] Seconds recovery() const { return recovery_; }
   [[nodiscard]] Seconds horizon() const { return spec_.horizon; }
   [[nodiscard]] Terms terms(Loss loss) const;
@@ -78,6 +81,7 @@ class Question {
 
  private:
   void lose_hosts();
+  [[nodiscard]] std::string losing(std::size_t index, const std::string& host) const;
   void find_busy_times();
   [[nodiscard]] Settings reaching(const BusyStretch& stretch) const;
   void check_kept_keys() const;

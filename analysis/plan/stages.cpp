@@ -212,6 +212,17 @@ class Examination {
     entrant_.aged = aged_states(summaries);
   }
 
+  /// On the aged store, if there is one.
+  void lose_the_busiest_instead(const Summary& done) {
+    if (question_.lost_hosts().empty()) return;
+    const Scenario candidate = question_.scenario(entrant_.point, 1).scenario;
+    for (const auto& [host, setting] : question_.harder_losses(candidate, done)) {
+      if (!entrant_.passes()) return;
+      const std::vector<Trial> all = trials_at(1, Loss::long_ago, {setting});
+      run(entrant_.aged.empty() ? all : in_worst_case(all), "without " + host);
+    }
+  }
+
   void steady() {
     std::vector<Summary> all;
     std::size_t busiest = 0;
@@ -221,13 +232,17 @@ class Examination {
         std::tie(entrant_.steady, busiest) = std::pair(runs[0], time);
       note_p99(runs[0]);
       all.insert(all.end(), runs.begin(), runs.end());
+      if (aged_states({runs.data()}).empty()) lose_the_busiest_instead(runs[0]);
     });
     entrant_.busy_time = busiest;
     foresee_ageing(all);
   }
 
   void aged() {
-    note_p99(run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front());
+    const Summary done =
+        run(in_worst_case(trials_at(1, Loss::long_ago)), on_aged(entrant_.aged)).front();
+    note_p99(done);
+    lose_the_busiest_instead(done);
   }
 
   void catch_up() { run(in_worst_case(at_highest_load()), at_highest_load_in_words()); }

@@ -77,6 +77,7 @@ void Kind::add_outline(Outline& outline, const Scenario& scenario) const {
     outline.data_expires |= table.rules.ttl < Seconds::infinite();
   for (const Asker& asker : askers_in(scenario)) {
     const CompactionRules& rules = ring.tables[asker.table].rules;
+    outline.store_is_read |= asker.access.reads();
     if (asker.access.mutations() > 0 && rules.overwrite < 1)
       outline.data_grows_for = std::max(outline.data_grows_for, rules.ttl + rules.gc_grace);
   }

@@ -79,8 +79,8 @@ void declare_plan(Keys& keys, PlanSpec& plan) {
       .by_default("`1x`");
   keys.optional(
       "survive", plan.survive,
-      "What is lost when the warm-up ends, both by a crash and silently: a host, a group's "
-      "first host, all of a `GROUP/RACK`, or a `RACK` of every group.",
+      "What is lost when the warm-up ends, both by a crash and silently: a host, one host of a "
+      "group, all of a `GROUP/RACK`, or a `RACK` of every group.",
       one_or_list_of(hosts_to_lose));
   keys.optional("recovery", plan.recovery, "How long after that loss the `slo` applies again.")
       .by_default("`5min` if Storm loses a host, else `0s`");

@@ -119,6 +119,7 @@ void Bolt::after_execute() {
 }
 
 void Bolt::start_wait(Executed&& executed) {
+  worker().keep(executed.tuple);
   const std::size_t slot = waiting_.put(std::move(executed));
   measure_limits();
   cluster().clock().after(spec_.wait->draw(cost_random_),
@@ -127,6 +128,7 @@ void Bolt::start_wait(Executed&& executed) {
 
 void Bolt::end_wait(std::size_t slot) {
   waited_.push_back(waiting_.take(slot));
+  worker().release(waited_.back().tuple);
   waited_.back().tuple.mark(Phase::work, now(), place(), "wait");
   measure_limits();
   wake();
@@ -197,6 +199,7 @@ void Bolt::read(Executed&& executed) {
   Session& session = cluster().session_of(worker().host());
   thread().owe(session.cost_to_submit(request));
 
+  worker().keep(executed.tuple);
   const std::size_t slot = reading_.put(std::move(executed));
   measure_limits();
   session.submit(std::move(request),
@@ -205,6 +208,7 @@ void Bolt::read(Executed&& executed) {
 
 void Bolt::after_read(std::size_t slot, Outcome outcome) {
   Executed executed = reading_.take(slot);
+  worker().release(executed.tuple);
   measure_limits();
   executed.tuple.mark(Phase::storage, now(), place());
   executed.has_read = true;
@@ -221,6 +225,7 @@ void Bolt::write(Tuple&& tuple) {
   Session& session = cluster().session_of(*this);
   thread().owe(session.cost_to_submit(request));
 
+  worker().keep(tuple);
   const std::size_t slot = writing_.put(std::move(tuple));
   measure_limits();
   session.submit(std::move(request),
@@ -229,6 +234,7 @@ void Bolt::write(Tuple&& tuple) {
 
 void Bolt::after_write(std::size_t slot, Outcome outcome) {
   Tuple tuple = writing_.take(slot);
+  worker().release(tuple);
   measure_limits();
   tuple.mark(Phase::storage, now(), place());
   if (outcome == Outcome::acknowledged) {
@@ -272,10 +278,14 @@ void Bolt::drop_work() {
   if (gatherer_) {
     for (Tuple& tuple : gatherer_->remove_older_than(Seconds::infinite())) tuple.abandon();
   }
-  for (Tuple& tuple : writing_.take_all()) tuple.abandon();
+  const auto drop = [this](Tuple& kept) {
+    worker().release(kept);
+    kept.abandon();
+  };
+  for (Tuple& tuple : writing_.take_all()) drop(tuple);
   for (Tuple& tuple : release_retained()) tuple.abandon();
-  for (Executed& executed : waiting_.take_all()) executed.tuple.abandon();
-  for (Executed& executed : reading_.take_all()) executed.tuple.abandon();
+  for (Executed& executed : waiting_.take_all()) drop(executed.tuple);
+  for (Executed& executed : reading_.take_all()) drop(executed.tuple);
   for (Executed& executed : waited_) executed.tuple.abandon();
   waited_.clear();
   measure_limits();

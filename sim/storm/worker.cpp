@@ -13,6 +13,7 @@ Worker::Worker(Cluster& cluster, std::size_t index, Host& host, Bytes memory)
       index_(index),
       host_(&host),
       memory_(memory),
+      slots_(static_cast<double>(cluster.spec().slots_among(cluster.hosts().size()))),
       collector_(cluster.engine(), host, name(),
                  {"storm", cluster.costs().gc, {memory}, cluster.spec().gc_threads},
                  [this] { cluster_.supervision().ran_out_of_memory(*this); }),
@@ -48,19 +49,32 @@ void Worker::die() {
   heap_ = {};
 }
 
-void Worker::change_heap(Bytes payload, std::int64_t tuples) {
+/// Heaps may promise more than their host has. Linux then kills the largest process.
+bool Worker::fills_its_host() const {
+  const Bytes room = host().spec().memory;
+  if (heap_ * slots_ <= room) return false;
+  Bytes held;
+  for (const Worker& other : cluster_.workers()) {
+    if (&other.host() != &host()) continue;
+    if (other.heap_ > heap_) return false;
+    held += other.heap_;
+  }
+  return held > room;
+}
+
+void Worker::change_heap(Bytes payload, std::int64_t tuples, bool is_new) {
   const StormCosts& costs = cluster_.costs();
   const auto count = static_cast<double>(tuples);
   const Bytes more = payload + costs.tuple_memory * count;
   heap_ += more;
-  if (tuples > 0) {
+  if (tuples > 0 && is_new) {
     collector_.allocate(payload * costs.gc.allocation_per_byte + costs.tuple_allocation * count,
                         more);
   }
   tuples_held_ += tuples;
   SPILLWAY_CHECK(tuples_held_ >= 0, "a worker releases only tuples that it holds");
   cluster_.count_records(tuples);
-  if (tuples < 0 || heap_ <= memory_ || out_of_memory_.pending()) return;
+  if (tuples < 0 || (heap_ <= memory_ && !fills_its_host()) || out_of_memory_.pending()) return;
   out_of_memory_.set_after({}, [this] { cluster_.supervision().ran_out_of_memory(*this); });
 }
 

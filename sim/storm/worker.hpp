@@ -57,6 +57,8 @@ class Worker {
   /// Puts it on the heap. If that overflows, the worker dies, though not inside this call.
   void hold(const Parcel& parcel) { change_heap(parcel.sent, parcel.length); }
   void hold(const Tuple& tuple) { change_heap(tuple.raw->size, 1); }
+  /// The same for a tuple that a queue has just let go, and so was allocated already.
+  void keep(const Tuple& tuple) { change_heap(tuple.raw->size, 1, false); }
   void release(const Parcel& parcel) { change_heap(Bytes() - parcel.sent, -parcel.length); }
   void release(const Tuple& tuple) { change_heap(Bytes() - tuple.raw->size, -1); }
   /// Releases, abandons and forgets all of `parcels`.
@@ -73,12 +75,14 @@ class Worker {
   [[nodiscard]] codec::Lookup& codec_of(std::size_t edge) { return codecs_[edge]; }
 
  private:
-  void change_heap(Bytes payload, std::int64_t tuples);
+  [[nodiscard]] bool fills_its_host() const;
+  void change_heap(Bytes payload, std::int64_t tuples, bool is_new = true);
 
   Cluster& cluster_;
   std::size_t index_;
   Host* host_;
   Bytes memory_;
+  double slots_;  ///< Of its host.
   jvm::Collector collector_;
   Transport transport_;
   std::vector<Executor*> executors_;

@@ -38,6 +38,7 @@ void divide_alike(const std::vector<Load*>& loads, const std::vector<int*>& limi
 struct Outline {
   /// They keep data, so their disks have a limit. Other hosts cannot take their work.
   std::vector<const HostSpec*> store_hosts;
+  bool store_is_read = false;  ///< The work of a lost store host then falls on a few others.
   bool data_expires = false;
   Seconds data_grows_for;  ///< Under a steady load.
   /// How long traffic may suffer after a host is lost, where that is more than a moment.

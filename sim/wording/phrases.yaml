@@ -115,7 +115,8 @@ regroup: "Set `storm.bolts.{{bolt}}.inputs[{{input}}].grouping` to `{{grouping}}
 # Cassandra: requests.
 node: "{{host}}"
 more_heap: "Raise `cassandra.heap`."
-spread_or_detect: "Spread the work over more `hosts`, or lower `cassandra.failure_detection`."
+spread_or_detect: "Spread the work over more `hosts`, or lower `cassandra.failure_detection`. A
+  stream's clients do not move off a lost host."
 unavailable: "Cassandra {{#after_timeouts}}times out and then {{/after_timeouts}}answers Unavailable"
 short_of_replicas: "Cassandra answers Unavailable after the loss, since some rows have too few
   replicas left for their consistency"

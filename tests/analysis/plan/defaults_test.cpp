@@ -137,6 +137,19 @@ TEST(DefaultPlan, LosesAHostOfEachRoleInTheTopology) {
       ElementsAre(::testing::Key("storm-1"), ::testing::Key("storm-2"), ::testing::Key("storm-3")));
 }
 
+TEST(DefaultPlan, LosesAReplicaOfTheHotKey) {
+  // The key is read at 28 MB/s, and the two replicas that are left send 12.5 MB/s each.
+  for (const int nodes : {14, 18, 24}) {
+    EXPECT_THAT(why_not("a-year-of-rows", nodes,
+                        {"streams.w={operation: read, rate: 280/s, size: 100kB, keys: {uniform: "
+                         "1}, consistency: ONE}",
+                         "cassandra.tables.t.data=0B", "platform.groups.ring.nic=100Mbps",
+                         "slo.p99=500ms", "cassandra.driver.idempotent=true", "plan.load=1x",
+                         "plan.confidence=none", "plan.survive=ring"}),
+                HasSubstr("nic-out"));
+  }
+}
+
 TEST(DefaultPlan, NeedsRepairToKeepItsSchedule) {
   // Each of three nodes must read 1.2 TB, which at 20 MB/s takes 17 hours.
   EXPECT_THAT(why_not("a-year-of-rows", 3,

@@ -55,6 +55,27 @@ TEST(Schedules, APlanHoldsAPlateauThatIsLowerThanASpike) {
   EXPECT_EQ(plan.result.levels.at(0).best.value().cost_per_hour, 3);
 }
 
+TEST(Schedules, APlanFindsAPeakThatAChoiceMakes) {
+  const Plan plan = plan_of("two-sources.yaml",
+                            {"storm.spouts.clicks.rate=1/s",
+                             "storm.spouts.batch.rate={cycle: {low: 5/s, high: 5/s}}", "plan=null",
+                             "plan={confidence: none, choose: {platform.groups.storm.count: 1..6, "
+                             "storm.spouts.batch.rate.cycle.high: [120/s]}}"});
+  EXPECT_EQ(plan.result.levels.at(0).best.value().cost_per_hour, 3);
+}
+
+TEST(Schedules, TheScenariosOwnEventsMeetItsOwnLoadToo) {
+  // During the burst, 25 MB a second meet cards that take half of that.
+  const Plan plan = plan_of(
+      "defaults/a-year-of-rows.yaml",
+      {"duration=100s", "streams.w.size=50kB", "cassandra.driver.idempotent=true",
+       "streams.w.rate=[{at: 0s, rate: 10/s}, {at: 60s, rate: 500/s}, {at: 90s, rate: 10/s}]",
+       "events=[{at: 60s, for: 30s, hosts: ring, nic: 100Mbps}]", "plan=null",
+       "plan={confidence: none, horizon: 0s, survive: ring, choose: {platform.groups.ring.count: "
+       "[3]}}"});
+  EXPECT_THAT(plan.result.levels.at(0).limit, HasSubstr("with the scenario's own start"));
+}
+
 TEST(Schedules, ARunAtThePeakNamesASourceThatPeaksAtAnotherTime) {
   const Scenario scenario = scenario_in("two-sources.yaml", {"start=peak"}).load().scenario;
   EXPECT_THAT(scenario.warnings.at(0).cause, HasSubstr("batch peaks at 120/s at 2 h"));

@@ -88,8 +88,7 @@ inline Json comparable(Json summary) {
 /// Runs a scenario both ways under several seeds, and holds every field of the summary to
 /// testing::agree. Prints a row of figures, and returns the share that `auto` simulated exactly.
 inline double expect_agreement(const std::string& name, std::string_view scenario,
-                               std::vector<std::string> settings) {
-  const int seeds = long_form() ? 4 : 3;
+                               std::vector<std::string> settings, int seeds = long_form() ? 4 : 3) {
   settings.emplace_back("fidelity=exact");
   std::vector<Json> exact = testing::run_seeds(scenario, settings, seeds);
   settings.back() = "fidelity=auto";

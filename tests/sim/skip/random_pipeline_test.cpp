@@ -157,11 +157,15 @@ TEST(Skipping, AgreesOnWhereAWindowStandsAtAFault) {
 }
 
 TEST(Skipping, AgreesOnAKafkaSpoutWithoutAckersThatCrashes) {
+  // Whether a collection falls in the burst of rereads decides the reads' mean, so it needs a
+  // sample.
+  constexpr int seeds = 10;
   const double exact_share = expect_agreement(
       "Kafka without ackers", storm_into_cassandra,
       {"duration=120s", "storm={ackers: 0, workers: 1}", "storm.bolts.parse.reads=cassandra",
        "storm.spouts.source.kafka={partitions: 3, commit_period: 10s}",
-       "events=[{at: 100s, for: 2s, worker: 0, down: true}]"});
+       "events=[{at: 100s, for: 2s, worker: 0, down: true}]"},
+      seeds);
   EXPECT_LT(exact_share, 0.8);
 }
 

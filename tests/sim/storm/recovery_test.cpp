@@ -110,6 +110,22 @@ TEST(StormRecovery, ASupervisorSeesAtItsNextPollThatAWorkerHasRunOutOfMemory) {
               ElementsAre(Pair("out_of_memory", DoubleNear(10, 0.2)), Pair("started", 12 + 10)));
 }
 
+TEST(StormRecovery, AWorkerDiesWhenItsHostIsFullThoughItsHeapIsNot) {
+  // 50 tuples of 10 MB a second fill the host's 5 GB in 10 s.
+  const PrintedRun result = run_storm(
+      {"duration=12s", "payloads.item.size=10MB", "storm.worker_memory=20GB", "storm.workers=1",
+       "platform.groups.storm.memory=5GB", "storm.bolts.serve.cost=20ms"});
+  EXPECT_THAT(incidents(result), ::testing::Contains(Pair("out_of_memory", DoubleNear(10, 0.2))));
+}
+
+TEST(StormRecovery, TuplesThatWaitForAServiceFillTheHeapToo) {
+  // 100 tuples of 1 MB a second fill 500 MB in 5 s, and none is done before 20 s.
+  const PrintedRun result =
+      run_storm({"duration=7s", "payloads.item.size=1MB", "storm.worker_memory=500MB",
+                 "storm.workers=1", "storm.bolts.serve={cost: 0s, wait: 20s, concurrency: 10000}"});
+  EXPECT_THAT(incidents(result), ::testing::Contains(Pair("out_of_memory", DoubleNear(5, 0.2))));
+}
+
 TEST(StormRecovery, AWorkerHasTheHeapThatStormGivesIt) {
   // 50 tuples of 1 MB a second pile up. The worker has two executors, of 128 MiB each in version 2.
   for (const auto& [version, heap] : {std::pair{"2", mebibytes(256)}, {"0.10", mebibytes(768)}}) {
