@@ -141,11 +141,11 @@ TEST(DefaultPlan, LosesAReplicaOfTheHotKey) {
   // The key is read at 28 MB/s, and the two replicas that are left send 12.5 MB/s each.
   for (const int nodes : {14, 18, 24}) {
     EXPECT_THAT(why_not("a-year-of-rows", nodes,
-                        {"streams.w={operation: read, rate: 280/s, size: 100kB, keys: {uniform: "
-                         "1}, consistency: ONE}",
-                         "cassandra.tables.t.data=0B", "platform.groups.ring.nic=100Mbps",
-                         "slo.p99=500ms", "cassandra.driver.idempotent=true", "plan.load=1x",
-                         "plan.confidence=none", "plan.survive=ring"}),
+                        {"streams.w={operation: read, rate: 280/s, size: 100kB, consistency: ONE}",
+                         "streams.w.keys={uniform: 1}", "cassandra.tables.t.data=0B",
+                         "platform.groups.ring.nic=100Mbps", "slo.p99=500ms",
+                         "cassandra.driver.idempotent=true", "plan.load=1x", "plan.confidence=none",
+                         "plan.survive=ring"}),
                 HasSubstr("nic-out"));
   }
 }

@@ -71,8 +71,8 @@ TEST(Schedules, TheScenariosOwnEventsMeetItsOwnLoadToo) {
       {"duration=100s", "streams.w.size=50kB", "cassandra.driver.idempotent=true",
        "streams.w.rate=[{at: 0s, rate: 10/s}, {at: 60s, rate: 500/s}, {at: 90s, rate: 10/s}]",
        "events=[{at: 60s, for: 30s, hosts: ring, nic: 100Mbps}]", "plan=null",
-       "plan={confidence: none, horizon: 0s, survive: ring, choose: {platform.groups.ring.count: "
-       "[3]}}"});
+       "plan={confidence: none, horizon: 0s, survive: ring}",
+       "plan.choose={platform.groups.ring.count: [3]}"});
   EXPECT_THAT(plan.result.levels.at(0).limit, HasSubstr("with the scenario's own start"));
 }
 
