@@ -204,7 +204,10 @@ Dashboards read_dashboards(const std::vector<std::string>& files, const StudySce
   std::vector<PanelFile> counters;
   std::vector<PanelFile> others;
   for (const std::string& file : files) {
-    for (PanelFile& panel : parse_panel(read_text(file, limits::csv_file), file)) {
+    std::vector<PanelFile> panels = parse_panel(read_text(file, limits::csv_file), file);
+    if (const PanelFile& any = panels.front(); !any.left_out.empty())
+      observations.warnings.push_back({any.where, any.left_out});
+    for (PanelFile& panel : panels) {
       std::vector<PanelFile>& alike = panel.shows_a_rate() ? counters : others;
       if (std::ranges::count(alike, panel.shows, &PanelFile::shows) > 0)
         throw BadInput({.file = file},

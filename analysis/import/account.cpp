@@ -101,7 +101,8 @@ void Account::add_unknown(const std::string& file, const Entries& entries,
                           std::vector<Problem>& warnings) {
   std::vector<std::string> names;
   for (const auto& [name, use] : entries.settings) {
-    if (use == Use::unknown) names.push_back(in_quotes(name));
+    // In YAML, a value with no space before it becomes part of the name.
+    if (use == Use::unknown) names.push_back(in_quotes(name.substr(0, name.find(':'))));
   }
   if (!names.empty())
     warnings.push_back({{.file = file}, "not known, and so left out: " + first_few(names)});

@@ -152,6 +152,7 @@ Candidates::Candidates(const Grid& grid, const Loader& load,
   for (auto& [name, block] : by_name) survey.measure(blocks_.emplace_back(std::move(block)));
   survey.prices.check(grid, file);
   priced_ = survey.prices.complete();
+  currency_ = survey.prices.currency();
 
   for (std::size_t point = 0; point < grid.size(); ++point) {
     Candidate& candidate = all_.emplace_back(point);

@@ -37,6 +37,7 @@ class Candidates {
   [[nodiscard]] const Candidate& operator[](std::size_t point) const { return all_[point]; }
   /// Whether `rank` is a cost.
   [[nodiscard]] bool priced() const { return priced_; }
+  [[nodiscard]] const std::string& currency() const { return currency_; }
   /// With the sizes of one valid candidate.
   [[nodiscard]] const std::vector<Resource>& resources() const { return resources_; }
   /// In the same order.
@@ -67,6 +68,7 @@ class Candidates {
   std::map<std::size_t, Figures> exceptions_;  ///< By point, where a value has no one change.
   std::vector<Candidate> all_;
   bool priced_ = true;
+  std::string currency_;
 };
 
 }  // namespace spillway::plan

@@ -8,6 +8,7 @@
 
 #include "spillway/analysis/runner/measures.hpp"
 #include "spillway/models/core/formatting.hpp"
+#include "spillway/sim/judge/judge.hpp"
 #include "spillway/sim/run/subsystems.hpp"
 #include "spillway/sim/wording/wording.hpp"
 
@@ -169,7 +170,8 @@ Outcome missed_for(const Finding& finding, const std::string& before) {
   return {.kind = Outcome::Kind::misses,
           .reason = before + wording::clause_of(finding),
           .advice = wording::advice_of(finding),
-          .lacks_replicas = finding.cause.remedy.name == "more_replicas"};
+          .lacks_replicas = finding.cause.remedy.name == "more_replicas",
+          .by_chance = judge::is_noise(finding)};
 }
 
 Outcome outcome_by_disks(const Summary& run, Seconds horizon, double limit) {

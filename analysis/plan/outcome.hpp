@@ -24,6 +24,8 @@ struct Outcome {
   std::string advice;                ///< Whole sentences, which name the keys to change.
   /// It lacks replicas, so whatever is busy is so with retries, and is no cause.
   bool lacks_replicas = false;
+  /// It rests on so few messages that a smaller cluster might well pass.
+  bool by_chance = false;
 
   [[nodiscard]] bool passes() const { return kind == Kind::passes; }
   [[nodiscard]] bool misses() const { return kind == Kind::misses; }

@@ -64,7 +64,7 @@ std::vector<std::size_t> Outlook::suspects_in(const Entrant& failed) const {
 
 void Outlook::learn_from(const Entrant& entrant, const Draws* draws) {
   if (entrant.outage) catch_up_ = std::max(catch_up(), entrant.catch_up);
-  if (entrant.outcome.kind < Outcome::Kind::too_full) return;
+  if (entrant.outcome.kind < Outcome::Kind::too_full || entrant.outcome.by_chance) return;
   Failure failure{question_.candidates().sizes_of(entrant.point), suspects_in(entrant), 0,
                   draws != nullptr};
   std::string lacking = "anything";

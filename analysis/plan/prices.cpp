@@ -20,6 +20,21 @@ static std::string machine_of(const HostSpec& host) {
                      disk.write_latency.value_or(disk.latency).value(), disk.price_per_hour);
 }
 
+/// For a group in which unlike hosts have one price. Whole sections may be so on purpose.
+static void refuse_hardware_for_nothing(const Grid& grid, const std::string& group) {
+  for (const Axis& axis : grid.axes()) {
+    for (const char* part :
+         {".cores", ".threads_per_core", ".speed", ".memory", ".nic", ".disk."}) {
+      if (!axis.key().starts_with(group + part)) continue;
+      throw BadInput(axis.where(),
+                     fmt::format("changes the hosts and not their price, so more would be free; "
+                                 "choose `{0}.type`, or sections with a price, as in `{0}: "
+                                 "[{{cores: 8, price: 0.40/h}}, {{cores: 16, price: 0.75/h}}]`",
+                                 group));
+    }
+  }
+}
+
 double without_rounding_error(double cost_per_hour) {
   return std::round(cost_per_hour * 1e6) / 1e6;
 }
@@ -77,7 +92,7 @@ void add_price_basis(PlanResult& plan, const LoadedScenario& loaded) {
     if (host.price_per_hour == 0) {
       add("The " + group.name + " hosts have no price.");
     } else {
-      add(basis.empty() ? "The price of the " + group.name + " hosts is your own." : basis);
+      add(basis.empty() ? "The price of the " + group.name + " hosts follows your own." : basis);
     }
   }
   add(charges_for_traffic(platform) ? "Traffic is at the mean load." : "Traffic has no price.");
@@ -89,6 +104,7 @@ void Prices::note(const Platform& platform) {
     Group& group = groups_[hosts.name];
     group.counts.insert(hosts.count);
     group.machines.insert(machine_of(host));
+    group.offers.emplace(host.type, host.price_per_hour + host.disk.price_per_hour);
     group.unpriced = group.unpriced || host.price_per_hour == 0;
     if (!host.currency.empty()) group_by_currency_.try_emplace(host.currency, hosts.name);
   }
@@ -118,8 +134,10 @@ void Prices::check(const Grid& grid, const std::string& file) const {
   }
   if (only_a_count_decides()) return;
   for (const auto& [name, group] : groups_) {
-    if (!group.unpriced || !group.varies()) continue;
     const std::string key = "platform.groups." + name;
+    if (!group.unpriced && group.machines.size() > group.offers.size())
+      refuse_hardware_for_nothing(grid, key);
+    if (!group.unpriced || !group.varies()) continue;
     const auto axis = std::ranges::find_if(
         grid.axes(), [&](const Axis& one) { return (one.key() + ".").starts_with(key + "."); });
     throw BadInput((axis == grid.axes().end() ? grid.axes().front() : *axis).where(),

@@ -28,6 +28,10 @@ class Prices {
 
   /// Whether every group that differs between candidates has a price.
   [[nodiscard]] bool complete() const;
+  /// Empty if no price names one.
+  [[nodiscard]] std::string currency() const {
+    return group_by_currency_.empty() ? "" : group_by_currency_.begin()->first;
+  }
   /// Throws BadInput if the order depends on a price that is missing, or on a rate of exchange.
   void check(const Grid& grid, const std::string& file) const;
 
@@ -35,6 +39,7 @@ class Prices {
   struct Group {
     std::set<int> counts;
     std::set<std::string> machines;
+    std::set<std::pair<std::string, double>> offers;  ///< Each type, with its price.
     bool unpriced = false;
 
     [[nodiscard]] bool varies() const { return counts.size() > 1 || machines.size() > 1; }

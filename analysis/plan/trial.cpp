@@ -48,8 +48,9 @@ constexpr double share_of_warmup = 0.2;
 /// It ends a sample of sources that send next to nothing.
 constexpr Seconds longest_sample = seconds(3600);
 
-Rate mean_rate(const RateSchedule& rate, const Scenario& scenario, Sample sample) {
-  if (sample.over_whole_schedules) return rate.mean(scenario.duration);
+Rate mean_rate(const Load& load, const Scenario& scenario, Sample sample) {
+  if (sample.over_whole_schedules) return load.usual_rate(scenario.duration);
+  const RateSchedule& rate = load.rate.value();
   return (rate.messages_by(scenario.duration) - rate.messages_by(scenario.warmup)) /
          (scenario.duration - scenario.warmup);
 }
@@ -106,7 +107,7 @@ Trial Trial::cut_to(Sample part) const {
   run.peak = {};
   for (const SourceSpec& source : run.sources()) {
     Load& load = *const_cast<Load*>(source.load);  // It is part of `run`.
-    load.rate = RateSchedule(mean_rate(load.rate.value(), run, part));
+    load.rate = RateSchedule(mean_rate(load, run, part));
     load.stagger = {};
     run.peak.rate += load.rate->peak() * source.copies;
   }

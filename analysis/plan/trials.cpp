@@ -41,7 +41,7 @@ Outcome Trials::run_on_fresh_seeds(Trial trial, std::vector<Finished<Summary>>& 
 std::string Trials::describe(std::size_t point, double load) const {
   const double cost = question_.candidates()[point].cost_per_hour;
   std::string line = fmt::format("{:.3g}x", load);
-  if (cost > 0) line += ", " + price(cost);
+  if (cost > 0) line += ", " + in_currency(question_.candidates().currency(), price(cost));
   if (question_.chooses()) line += ", " + settings_text(question_.grid().setting_values(point));
   return line;
 }

@@ -265,9 +265,7 @@ std::vector<Block> as_the_load_rises(const Level& level, const PlanResult& plan)
 
 std::string money(double sum, const PlanResult& plan) {
   if (std::isnan(sum)) return amount(no_value);
-  const bool is_a_code =
-      plan.currency.size() == 3 && plan.currency[0] >= 'A' && plan.currency[0] <= 'Z';
-  return plan.currency + (is_a_code ? " " : "") + readable_count(sum);
+  return in_currency(plan.currency, readable_count(sum));
 }
 
 std::string monthly(double per_hour, const PlanResult& plan) {

@@ -90,7 +90,8 @@ std::string where_they_are_from(const Details& details) {
   std::vector<std::string> named;
   for (const std::vector<Seconds>& stretch : details.drawn_from) {
     if (named.size() == most_stretches_named || stretch.empty()) break;
-    named.push_back(readable(stretch.front()) + " to " + readable(stretch.back()));
+    named.push_back(readable(stretch.back() - stretch.front()) + " at " +
+                    readable(stretch.front()));
   }
   const std::size_t more = details.drawn_from.size() - named.size();
   return fmt::format(

@@ -152,12 +152,16 @@ TraceExport parse_series(const std::string& text, const std::string& file,
                          const TraceOptions& options) {
   TraceExport exported = trimmed(text).starts_with('{') ? parse_trace_json(text, file, options)
                                                         : parse_trace_table(text, file, options);
+  std::vector<std::string> blank;
   for (auto i = std::ssize(exported.series) - 1; i >= 0; --i) {
     if (!exported.series[i].empty()) continue;
+    blank.insert(blank.begin(), in_quotes(exported.names[i].front()));
     exported.series.erase(exported.series.begin() + i);
     exported.names.erase(exported.names.begin() + i);
   }
   if (exported.series.empty()) throw BadInput(exported.where, "has no values");
+  if (!blank.empty())
+    exported.left_out = "has no values for " + joined(blank, ", ") + ", so only the rest count";
   if (options.values != TraceOptions::Values::rates) return exported;
 
   exported.doubt = doubt_about(exported, options);
@@ -176,8 +180,10 @@ TraceExport parse_series(const std::string& text, const std::string& file,
 Trace parse_trace(const std::string& text, const std::string& file, const TraceOptions& options) {
   TraceExport exported = parse_series(text, file, options);
   exported.add_up();
+  std::vector<std::string> remarks{exported.doubt, exported.left_out};
+  std::erase(remarks, "");
   return {schedule_of(exported.series.front(), exported.where),
-          exported.doubt.empty() ? "" : Problem{exported.where, exported.doubt}.text()};
+          remarks.empty() ? "" : Problem{exported.where, joined(remarks, "; it ")}.text()};
 }
 
 Trace read_trace(const std::filesystem::path& file, const TraceOptions& options) {

@@ -16,11 +16,12 @@ struct TraceExport {
     double value = 0;
   };
 
-  std::vector<std::vector<Sample>> series;      ///< The times of each rise. One may be empty.
+  std::vector<std::vector<Sample>> series;      ///< The times of each rise.
   std::vector<std::vector<std::string>> names;  ///< All that each of them goes by.
   Location where;
   Seconds origin;  ///< From which times count.
   std::string doubt;
+  std::string left_out;        ///< A remark on the series that had no values, if any had none.
   std::string name;            ///< Of the first.
   bool states_rate = false;    ///< Its values have a unit such as "ops/s".
   bool states_counts = false;  ///< Its query asks for a count for each period.

@@ -26,6 +26,7 @@ struct Node {
   std::shared_ptr<const std::string> file;
   Mark mark;
   Mark key_mark;
+  std::string replaced;  ///< The file's own scalar, if a setting has taken its place.
 
   [[nodiscard]] static Node scalar(std::string text) { return {Kind::scalar, std::move(text)}; }
   [[nodiscard]] static Node list() { return {Kind::list}; }

@@ -94,6 +94,11 @@ std::string whole_percent(double fraction) {
   return fraction > 0 && fraction < 0.005 ? "<1%" : readable_count(100 * fraction) + "%";
 }
 
+std::string in_currency(const std::string& currency, const std::string& sum) {
+  const bool is_a_code = currency.size() == 3 && currency[0] >= 'A' && currency[0] <= 'Z';
+  return currency + (is_a_code ? " " : "") + sum;
+}
+
 std::string price(double per_hour) {
   return fmt::format("{:.2f}/h", per_hour);
 }

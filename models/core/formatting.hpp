@@ -28,6 +28,9 @@ enum class Unit { none, seconds, per_second, bytes, bytes_per_second, bits_per_s
 /// As in "37%".
 [[nodiscard]] std::string whole_percent(double fraction);
 
+/// As in "$12" or "EUR 12".
+[[nodiscard]] std::string in_currency(const std::string& currency, const std::string& sum);
+
 /// As in "2.25/h".
 [[nodiscard]] std::string price(double per_hour);
 

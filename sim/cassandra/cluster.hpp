@@ -44,6 +44,7 @@ class Cluster {
   [[nodiscard]] codec::Encoding on_the_wire(const Row& row, const Node& from, const Node& to) const;
 
   [[nodiscard]] Deadlines& write_deadlines() { return write_deadlines_; }
+  [[nodiscard]] std::size_t writes_under_way() const { return write_deadlines_.waiters().size(); }
   [[nodiscard]] Deadlines& read_deadlines() { return read_deadlines_; }
   /// A running estimate of the 99th percentile of read latency, after which reads speculate.
   [[nodiscard]] Seconds slow_read() const { return slow_read_; }

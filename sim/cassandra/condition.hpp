@@ -16,6 +16,7 @@ struct Condition {
   double not_retried = 0;
   double aborted = 0;  ///< Reads, for their tombstones.
 
+  double unreplicated = 0;  ///< Writes that wait for a replica, whatever their clients were told.
   double dropped = 0;
   double missed_writes = 0;  ///< With no hint kept.
   double hints_pending = 0;

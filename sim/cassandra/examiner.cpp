@@ -19,6 +19,13 @@ void Examiner::note() {
 
 void Examiner::conclude() {
   evidence.fullest_disk = std::max(evidence.fullest_disk, disk_share_within(ring(), Seconds()));
+  const auto writes = static_cast<double>(ring().writes.acknowledged);
+  const double messages_a_write = evidence.total().counts.back().completed / std::max(writes, 1.0);
+  for (std::size_t i = 0; i < conditions_.size(); ++i) {
+    const Condition& then = conditions_[i];
+    evidence.moments[i].half_done +=
+        (then.unreplicated + then.dropped) * std::min(messages_a_write, 1.0);
+  }
 }
 
 Seconds Examiner::start_of(double Condition::*count) const {

@@ -166,6 +166,7 @@ Condition Subsystem::condition() const {
                 .sstables = sum(sstables)};
   for (const TableUse& use : context_.tables) now.aborted += use.aborted_reads.value();
   for (const Store& store : stores_) {
+    now.unreplicated += static_cast<double>(store.cluster.writes_under_way());
     for (const auto& node : store.cluster.nodes()) {
       now.fullest_disk =
           std::max(now.fullest_disk, node->storage.disk_used() / node->host.spec().disk.size);

@@ -135,8 +135,7 @@ TableUse::UsualLoad TableUse::usual_load(Seconds from, Seconds to) const {
   for (const auto [load, size] : writers) {
     if (!load->rate) return {};
     const RateSchedule& rate = *load->rate;
-    const bool holds_last = load->stepped && rate.period() == Seconds::infinite();
-    const Rate usual = std::max(rate.mean(to), holds_last ? rate.points().back().rate : Rate());
+    const Rate usual = load->usual_rate(to);
     const double messages = rate.messages_by(to) - rate.messages_by(from);
     const Rate sent = messages / (to - from);
     const Rate known = messages < messages_to_scale_from ? std::min(usual, sent) : usual;

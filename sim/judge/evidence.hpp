@@ -50,6 +50,7 @@ struct Moment {
   Seconds time;
   Seconds lag;  ///< The longest wait at a source since the moment before.
   // From the examiners.
+  double half_done = 0;     ///< Messages that count as finished, though some of their work is not.
   double repair_owed = 0;   ///< Work that a fault has left, in any unit.
   double fullest_disk = 0;  ///< Its share in use.
   std::string full_disk;    ///< A host whose disk is full, if there is one.

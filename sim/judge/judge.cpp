@@ -11,11 +11,6 @@ namespace {
 /// What lies further ahead can wait for the next turn on call.
 constexpr Seconds pressing_within = seconds(7 * 86400);
 
-/// Another seed might not give the finding at all.
-bool is_noise(const Finding& finding) {
-  return finding.messages && within_chance(*finding.messages, 0);
-}
-
 Charges charges_of(const Evidence& evidence) {
   Charges charges;
   if (evidence.moments.size() < 2) return charges;
@@ -39,6 +34,10 @@ void lead_with(Charge charge, Charges& charges) {
     if (other.harms_messages()) charge.verdict = std::max(charge.verdict, other.verdict);
   }
   charges.insert(charges.begin(), std::move(charge));
+}
+
+bool is_noise(const Finding& finding) {
+  return finding.messages && within_chance(*finding.messages, 0);
 }
 
 bool ends_the_load(const Finding& finding, Seconds end_of_run) {

@@ -30,4 +30,7 @@ struct Judgement {
 /// The one judgement, which the terminal, reports, sweeps and plans all use.
 [[nodiscard]] Judgement weigh(const Evidence& evidence);
 
+/// Whether another seed might not give the finding at all.
+[[nodiscard]] bool is_noise(const Finding& finding);
+
 }  // namespace spillway::judge

@@ -106,6 +106,29 @@ Charge too_close(const Evidence& evidence, const Flow& flow, const Backlog& back
   return charge;
 }
 
+/// Below ALL a client does not wait for every replica, so a full link or node may delay no message.
+std::optional<Charge> behind_the_replies(const Evidence& evidence, Flow flow) {
+  if (evidence.moments.back().half_done < few_messages) return std::nullopt;
+  for (std::size_t i = 0; i < flow.counts.size(); ++i)
+    flow.counts[i].completed -= evidence.moments[i].half_done;
+  const Backlog backlog(evidence, flow);
+  const std::optional<Stretch> growth = backlog.final_growth();
+  const Stretch stretch = growth.value_or(backlog.settled());
+  // A thread that batches is full by design, and a silent node holds writes with nothing full.
+  const ResourceUse busiest = backlog.demand(stretch).resource;
+  if (busiest.utilization < full_utilization) return std::nullopt;
+  if (growth) {
+    return Charge{{FindingKind::overload,
+                   {"replicas_fall_behind"},
+                   cause_of_delay(evidence, stretch),
+                   stretch.from},
+                  RunVerdict::not_held,
+                  true};
+  }
+  if (busiest.kind == ResourceKind::thread || backlog.stays_bounded()) return std::nullopt;
+  return too_close(evidence, flow, backlog);
+}
+
 }  // namespace
 
 Charge too_short(const Evidence& evidence, Phrase effect, Seconds needed) {
@@ -145,7 +168,10 @@ void find_overload(const Evidence& evidence, Charges& charges) {
   if (all.closed_loop) return;
 
   const Backlog backlog(evidence, scheduled);
-  if (!backlog.stays_bounded()) charges.push_back(too_close(evidence, scheduled, backlog));
+  std::optional<Charge> last = behind_the_replies(evidence, scheduled);
+  if ((!last || last->kind == FindingKind::too_short) && !backlog.stays_bounded())
+    last = too_close(evidence, scheduled, backlog);
+  if (last) charges.push_back(*last);
 }
 
 }  // namespace spillway::judge

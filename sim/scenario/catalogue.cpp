@@ -8,6 +8,7 @@
 #include "spillway/io/files/file_cache.hpp"
 #include "spillway/io/text/text.hpp"
 #include "spillway/sim/scenario/sections.hpp"
+#include "spillway/sim/scenario/settings.hpp"
 #include "spillway/sim/scenario/shipped.hpp"
 
 namespace spillway {
@@ -157,12 +158,39 @@ void choose_disk(Node& group, Node& type, bool replaces_the_file) {
   const Node* kind = own->find("type");
   // Today's volume moves to another type that takes one, and yields to a local disk.
   const bool moves = kind != nullptr && kind->text != local_disk && takes_a_volume;
+  const auto stays_behind = [&](const Node& item) {
+    return is_in_a_file(item) && (!takes_a_volume || item.key != "size");
+  };
   if (replaces_the_file && !moves && (takes_a_volume || kind != nullptr))
-    std::erase_if(own->items, is_in_a_file);
+    std::erase_if(own->items, stays_behind);
+  if (takes_a_volume && own->find("size") != nullptr) type.find("disk")->erase("size");
   if (own->find("type") == nullptr) return;
   if (takes_a_volume && own->find("size") == nullptr && given->find("size") != nullptr)
     own->set("size", *given->find("size"));
   if (takes_a_volume || own->find("type")->text != local_disk) type.erase("disk");
+}
+
+Price price_in(const Node& section) {
+  Node row = Node::map();
+  if (const Node* given = section.find("price")) row.set("price", *given);
+  Price price;
+  read_document(row, [&](Keys& keys) { keys.optional("price", price, "", hourly_price); });
+  return price;
+}
+
+/// Carries over what the file says of `todays` type: that its disk is a volume, and how its price
+/// stands to the list's.
+void carry_over(Node& group, const Node& todays, Node& chosen) {
+  const Node* volume = find_key(todays, "disk.type");
+  if (Node* disk = group.find("disk");
+      volume != nullptr && disk != nullptr && disk->is_map() && disk->find("type") == nullptr)
+    disk->set("type", *volume);
+  const Node* own = group.find("price");
+  const double listed = price_in(todays).amount;
+  if (own == nullptr || !is_in_a_file(*own) || listed == 0) return;
+  const Price paid = price_in(group);
+  const double scaled = paid.amount * price_in(chosen).amount / listed;
+  chosen.set("price", Node::scalar(paid.currency + exact_text(scaled) + "/h"));
 }
 
 }  // namespace
@@ -184,11 +212,7 @@ VolumeType find_volume_type(const std::string& name, const std::filesystem::path
 std::string basis_of_price(const std::string& type, double per_hour,
                            const std::filesystem::path& own) {
   const auto [listed, basis] = find_instance_type(type, own);
-  Node row = Node::map();
-  if (const Node* given = listed.find("price")) row.set("price", *given);
-  Price price;
-  read_document(row, [&](Keys& keys) { keys.optional("price", price, "", hourly_price); });
-  return std::abs(price.amount - per_hour) <= 1e-6 * per_hour ? basis : "";
+  return std::abs(price_in(listed).amount - per_hour) <= 1e-6 * per_hour ? basis : "";
 }
 
 TypedGroup with_instance_type(Node group, const std::filesystem::path& own) {
@@ -198,7 +222,9 @@ TypedGroup with_instance_type(Node group, const std::filesystem::path& own) {
   type.erase("network");
   type.erase("source");
   // A plan that tries other types must not keep the cores and price of today's hosts.
-  const bool replaces_the_file = !is_in_a_file(name);
+  const bool replaces_the_file = !is_in_a_file(name) && name.text != name.replaced;
+  if (replaces_the_file && !name.replaced.empty())
+    carry_over(group, find_instance_type(name.replaced, own).first, type);
   choose_disk(group, type, replaces_the_file);
   fill_from_type(group, type, replaces_the_file);
   return {std::move(group), network};

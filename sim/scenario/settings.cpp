@@ -99,6 +99,7 @@ void assign(Node& parent, const std::string& step, Node value) {
     return;
   }
   value.key = target.key;
+  value.replaced = target.mark.line > 0 ? target.text : target.replaced;
   target = std::move(value);
 }
 

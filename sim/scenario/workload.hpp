@@ -41,6 +41,13 @@ struct Load {
   Seconds stagger;
   std::optional<KafkaSpec> kafka;
   bool stepped = false;  ///< `rate` is a list of steps, whose last one is meant to last.
+
+  /// In the long run, for a run that lasts `until` then. It needs a `rate`.
+  [[nodiscard]] Rate usual_rate(Seconds until) const {
+    const RateSchedule& schedule = rate.value();
+    const bool holds_last = stepped && schedule.period() == Seconds::infinite();
+    return std::max(schedule.mean(until), holds_last ? schedule.points().back().rate : Rate());
+  }
 };
 
 /// Clients that talk straight to Cassandra.

@@ -189,6 +189,7 @@ will_not_last: "it will not last: on the {{store}} as it will be, {{state}}, p99
   lost{{/lost_fraction}}{{#backlog}} and a backlog builds up{{/backlog}}"
 
 # Cassandra: replicas.
+replicas_fall_behind: "writes are acknowledged, but replicas fall ever further behind"
 copies_dropped: "replicas fall behind and drop {{dropped_per_s}} of copies"
 hints_pending: "at the end {{pending}} of {{hinted}} hints are pending{{#stuck}}, and replay has not
   gained on them{{/stuck}}{{#more_s}}, and the throttled replay needs about {{.}} more{{/more_s}}"

@@ -115,6 +115,14 @@ TEST_F(DashboardsFit, CountsEachRequestOnce) {
   EXPECT_EQ(read({cpu, writes, columns("reads.csv", {{"a", 0}})}).rates.back(), 100);
 }
 
+TEST_F(DashboardsFit, NamesANodeThatHasNoValues) {
+  std::string cpu = "Time,silent,busy\n";
+  for (int hour = 0; hour < hours; ++hour)
+    cpu += fmt::format("{},,{}\n", midnight + 3600 * hour, 4 * (hour + 1));
+  EXPECT_THAT(rows_of({day(100).front(), folder_.write("cpu.csv", cpu)}).warnings.at(0).cause,
+              HasSubstr("has no values for \"silent\""));
+}
+
 TEST_F(DashboardsFit, GivesReadersAndWritersTheirOwnRates) {
   // The snapshot has a read for ten writes, and the dashboards one for two.
   const Dashboards day_of_both =

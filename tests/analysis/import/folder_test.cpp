@@ -157,6 +157,7 @@ TEST(ImportFolder, EveryLineAndSettingIsUsedIrrelevantOrReported) {
   EXPECT_THAT(warnings({output, settings}),
               AllOf(HasSubstr(":4: this line is not understood"), HasSubstr("\"new_knob\""),
                     HasSubstr("there is no row cache"), Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(warnings({settings + "keystore_password:hunter2: x\n"}), Not(HasSubstr("hunter2")));
 }
 
 TEST(ImportFolder, TheKeysOfCassandraYamlSuggestItsVersion) {

@@ -225,6 +225,25 @@ TEST(DefaultPlan, BillsHostsVolumesAndTrafficAtTheMeanLoad) {
   EXPECT_THAT(plan.price_basis, Contains(HasSubstr("us-east-1")));
 }
 
+TEST(DefaultPlan, BillsTrafficAtTheStepThatLasts) {
+  const auto traffic_at = [](const std::string& rate) {
+    const Settings settings{"plan={survive: [], confidence: none}", "duration=10s",
+                            "plan.choose={" + ring_count + ": [3]}", "streams.w.size=20kB",
+                            "streams.w.rate=" + rate};
+    return make_plan(asked_by("old-driver", settings)).result.levels.at(0).best->bill->traffic;
+  };
+  EXPECT_NEAR(traffic_at("[{at: 0s, rate: 3/s}, {at: 1h, rate: 30/s}]") / traffic_at("30/s"), 1,
+              0.05);
+}
+
+TEST(DefaultPlan, GetsNoHardwareForNothing) {
+  for (const std::string choice : {"cores: [4, 16]", "disk.size: [1TB, 4TB]"}) {
+    const Settings settings{"plan.choose={platform.groups.ring." + choice + "}"};
+    EXPECT_THAT(testing::refusal_of([&] { return asked_by("old-driver", settings); }),
+                HasSubstr("not their price"));
+  }
+}
+
 TEST(DefaultPlan, RefusesToChooseByPricesThatItLacks) {
   const auto refusal = [](const Settings& settings) {
     return testing::refusal_of([&] { return asked_by("slow-disks", settings); });

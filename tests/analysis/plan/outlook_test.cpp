@@ -126,6 +126,17 @@ TEST(PlanOutlook, AFailureWithNothingBusyRulesOutOnlyWhatHasNoMoreOfAnything) {
   EXPECT_FALSE(outlook.rule_out(8, nullptr));
 }
 
+TEST(PlanOutlook, AFailureByChanceRulesOutNothing) {
+  for (const double lost : {4, 400}) {
+    const Piloted it({});
+    Outlook outlook(it.asked, it.pilot, 0.1);
+    Entrant entrant = failed_with(5, {cores_in("storm", 1)});
+    entrant.outcome = missed_for({.kind = FindingKind::loss, .messages = lost});
+    outlook.learn_from(entrant, nullptr);
+    EXPECT_EQ(outlook.rule_out(1, nullptr).has_value(), lost == 400);
+  }
+}
+
 TEST(PlanOutlook, DisksThatFillRuleOutTheSameRingAndOnesFarTooSmall) {
   const Piloted it({"slo.disk=50%"});
   Outlook outlook(it.asked, it.pilot, 0.1);
@@ -141,8 +152,8 @@ TEST(PlanOutlook, DisksThatFillRuleOutTheSameRingAndOnesFarTooSmall) {
 TEST(CandidateList, AddsUpToWhatEachCandidateHasWhenItIsLoaded) {
   const Piloted it(
       {"plan.choose=null", "plan.survive=[cassandra]",
-       "plan.choose={platform.groups.cassandra.type: [i4i.large, i3en.xlarge], "
-       "platform.groups.cassandra.cores: [1, 3], platform.groups.cassandra.count: 2..4, "
+       "plan.choose={platform.groups.cassandra.type: [m6i.large, m6i.xlarge], "
+       "platform.groups.cassandra.disk.size: [1TB, 3TB], platform.groups.cassandra.count: 2..4, "
        "cassandra.replication_factor: [2, 3], storm.bolts.parse.parallelism: [6, 12]}"});
   for (const Candidate& candidate : it.asked.candidates().all()) {
     const std::string settings = settings_text(it.asked.grid().setting_values(candidate.point));

@@ -46,6 +46,16 @@ TEST(Cases, ARingThatLosesHalfItsWritesIsNotHeld) {
   EXPECT_THAT(run.page.verdict, AllOf(HasSubstr("are lost"), HasSubstr("Cassandra")));
 }
 
+TEST(Cases, AFullLinkIsNotHeldThoughNoClientWaitsForIt) {
+  for (const std::string duration : {"10s", "60s"}) {
+    const Case run("full-link-behind-the-replies", {"duration=" + duration});
+    EXPECT_EQ(run.verdict, RunVerdict::not_held) << duration;
+    EXPECT_THAT(run.page.verdict, HasSubstr("dc1/to-dc2")) << duration;
+  }
+  const Case with_room("full-link-behind-the-replies", {"streams.w.rate=600/s"});
+  EXPECT_EQ(with_room.verdict, RunVerdict::held);
+}
+
 TEST(Cases, SlightOverloadIsUnstableHoweverLongTheRun) {
   for (const auto& [rate, duration] :
        {std::pair{"103/s", "60s"}, {"101/s", "60s"}, {"102/s", "20min"}}) {

@@ -63,6 +63,17 @@ TEST(Catalogue, AChosenTypeReplacesTheHardwareOfTheFileButNotOtherSettings) {
   EXPECT_EQ(host.memory, Bytes(1e9));
 }
 
+TEST(Catalogue, AChosenTypeKeepsTheFilesTermsOfPurchase) {
+  const auto chosen = [](const std::string& type) {
+    return host_of("type: i4i.xlarge, price: €0.30/h, memory: 9GB",
+                   {"platform.groups.a.type=" + type});
+  };
+  EXPECT_EQ(chosen("i4i.xlarge").price_per_hour, 0.30);
+  EXPECT_EQ(chosen("i4i.xlarge").memory, Bytes(9e9));
+  EXPECT_NEAR(chosen("i4i.4xlarge").price_per_hour, 4 * 0.30, 1e-9);
+  EXPECT_EQ(chosen("i4i.4xlarge").currency, "€");
+}
+
 TEST(Catalogue, EveryShippedTypeLoadsAndResolves) {
   const Node catalogue = read_yaml(data_folder() / "platforms/instances.yaml");
   const auto checked = [](const std::string& type) {
@@ -126,6 +137,14 @@ TEST(Volumes, MoveToAChosenTypeOnlyIfItHasNoDisk) {
   EXPECT_EQ(disk_on("r7g.2xlarge").iops, 5000);
   EXPECT_EQ(disk_on("i4i.large").size, gibibytes(436));
   EXPECT_EQ(disk_on("i4i.large").price_per_hour, 0);
+}
+
+TEST(Volumes, KeepTheirSizeUnderAChosenTypeThoughTheFileNamesNone) {
+  const std::vector<std::string> chosen{"platform.groups.a.type=r7g.2xlarge"};
+  const DiskSpec disk = host_of("type: m5.2xlarge, disk: {size: 4TB, iops: 5000}", chosen).disk;
+  EXPECT_EQ(disk.size, Bytes(4e12));
+  EXPECT_EQ(disk.iops, 5000);
+  EXPECT_EQ(host_of("cores: 2, nic: 1Gbps, disk: {size: 4TB}", chosen).disk.size, Bytes(4e12));
 }
 
 TEST(Hardware, ThatCannotBeIsRefusedWithItsLine) {
