@@ -109,7 +109,8 @@ void Examiner::find_filling_disk(judge::Charges& charges) const {
   const Scenario& scenario = evidence.scenario;
   const NodeResults& node = *std::ranges::max_element(ring().nodes, {}, [&](const NodeResults& it) {
     const Bytes used(static_cast<double>(it.disk_used_bytes));
-    return it.disk_growth / std::max(host_named(scenario, it.host).disk.size - used, Bytes(1));
+    const Bytes free = std::max(host_named(scenario, it.host).disk.size - used, Bytes(1));
+    return std::pair(it.host == ring().fills_first, it.disk_growth / free);
   });
   const auto foresee = [&](FindingKind kind, const Phrase& effect, Seconds left) {
     const bool at_once = kind == FindingKind::disk_full && left < too_soon_to_mend;

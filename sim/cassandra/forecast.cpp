@@ -22,13 +22,42 @@ struct Prospect {
   const Node* node;
   std::vector<Bandwidth> growth;
   Bandwidth total;
+  Bytes incoming;         ///< What operations that are under way will yet stream to it.
+  Bandwidth incoming_at;  ///< The most that their throttles allow.
 
   [[nodiscard]] Bytes disk() const { return node->host.spec().disk.size; }
-  [[nodiscard]] Bytes used() const { return node->storage.disk_used(); }
+  [[nodiscard]] Bytes used() const { return node->storage.disk_used() + incoming; }
 };
 
-/// What a node took in says nothing of its future if its tokens have changed since. It then gets
-/// its share of what all took in.
+double ownership_ahead(const Node& node) {
+  return node.ownership_to_come.value_or(node.storage.tables().ownership());
+}
+
+/// A node that gains tokens ends up with as much for each as one that gives some up has now.
+void add_incoming(std::vector<Prospect>& prospects) {
+  Bytes for_all_tokens;
+  Bandwidth throttles;
+  for (const Prospect& it : prospects) {
+    const Tables& tables = it.node->storage.tables();
+    if (ownership_ahead(*it.node) >= tables.ownership()) continue;
+    for_all_tokens = std::max(for_all_tokens, tables.size() / tables.ownership());
+    const Bandwidth throttle = it.node->context.spec.stream_throughput_outbound;
+    throttles += throttle > Bandwidth() ? throttle : it.node->host.spec().nic;
+  }
+  Bytes all;
+  for (Prospect& it : prospects) {
+    const Tables& tables = it.node->storage.tables();
+    if (ownership_ahead(*it.node) <= tables.ownership()) continue;
+    all += it.incoming =
+        std::max(for_all_tokens * ownership_ahead(*it.node) - tables.size(), Bytes());
+  }
+  for (Prospect& it : prospects) {
+    if (it.incoming > Bytes()) it.incoming_at = throttles * (it.incoming / all);
+  }
+}
+
+/// What a node took in says nothing of its future if its tokens have changed since, or will. It
+/// then gets its share of what all took in.
 std::vector<Prospect> prospects_of(const Context& context, Nodes nodes, Seconds measured) {
   std::vector<Prospect> prospects;
   double owned = 0;
@@ -41,12 +70,14 @@ std::vector<Prospect> prospects_of(const Context& context, Nodes nodes, Seconds 
     for (const Node* node : nodes) all += node->storage.written_lately(table);
     for (Prospect& prospect : prospects) {
       const Storage& storage = prospect.node->storage;
-      const Bytes written = storage.tokens_changed() ? all * storage.tables().ownership() / owned
-                                                     : storage.written_lately(table);
+      const Bytes written = storage.tokens_changed() || prospect.node->ownership_to_come
+                                ? all * ownership_ahead(*prospect.node) / owned
+                                : storage.written_lately(table);
       prospect.growth.push_back(storage.usual_growth(table, written, measured));
       prospect.total += prospect.growth.back();
     }
   }
+  add_incoming(prospects);
   return prospects;
 }
 
@@ -157,8 +188,14 @@ void add_future(Results& results, const Prospect& prospect, Seconds measured) {
   future.hardest.contended =
       future.hardest.has_work() && is_contended(future.hardest, *prospect.node, hints, measured);
 
-  const Seconds full_in = prospect.node->storage.disk_full() ? Seconds() : future.full_in;
-  if (full_in < results.disk_full_in.value_or(Seconds::infinite())) results.disk_full_in = full_in;
+  const Bytes free = prospect.disk() - prospect.node->storage.disk_used();
+  const Seconds full_in = free <= Bytes()            ? Seconds()
+                          : prospect.incoming > free ? free / prospect.incoming_at
+                                                     : future.full_in;
+  if (full_in < results.disk_full_in.value_or(Seconds::infinite())) {
+    results.disk_full_in = full_in;
+    results.fills_first = prospect.node->host.name();
+  }
   if (future.behind_in &&
       future.behind_in < results.compaction_behind_in.value_or(Seconds::infinite()))
     results.compaction_behind_in = future.behind_in;

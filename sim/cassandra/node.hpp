@@ -38,6 +38,8 @@ struct Node {
   Counter& dropped_mutations = context.engine.slow_state().new_counter();
   Counter& reads_served = context.engine.slow_state().new_counter();  ///< Rows and digests.
   double reads_in_warmup = 0;
+  /// Once the nodes that are joining or leaving at the run's end have done so, if there are any.
+  std::optional<double> ownership_to_come;
 
   Process process{context, host};
   Intake from_clients{process, ByteCaps::from_clients(context.spec.release,

@@ -46,6 +46,28 @@ std::vector<OperationResults> Operations::results() const {
   return all;
 }
 
+void Operations::foresee_ownership() const {
+  Membership future = cluster_.membership();
+  for (const Turn& turn : turns_) {
+    if (turn.event->is<event::Restart>() || turn.event->is<event::Repair>()) continue;
+    if (future.next_ring() == nullptr) {
+      if (turn.event->is<event::Add>()) future.begin_join(turn.node);
+      if (turn.event->is<event::Remove>()) future.begin_leave(turn.node);
+      if (turn.event->is<event::Replace>()) future.begin_replacement(turn.node, replaced_in(turn));
+    }
+    future.finish_change();
+  }
+  if (&future.ring() == &cluster_.ring()) return;
+  const std::vector<double> ownership = future.ring().ownership();
+  for (const auto& node : cluster_.nodes()) node->ownership_to_come = ownership[node->id];
+}
+
+NodeId Operations::replaced_in(const Turn& turn) const {
+  const std::vector<std::string>& heirs = turn.event->nodes;
+  const auto place = std::ranges::find(heirs, cluster_.node(turn.node).host.name()) - heirs.begin();
+  return node_on(turn.event->as<event::Replace>()->dead[place]);
+}
+
 NodeId Operations::node_on(const std::string& host) const {
   const auto node = std::ranges::find_if(cluster_.nodes(),
                                          [&](const auto& it) { return it->host.name() == host; });
@@ -109,8 +131,8 @@ void Operations::join() {
   poll_until(
       calendar_, [this] { return subject().running; },
       [this] {
-        if (const auto* replacement = turns_.front().event->as<event::Replace>())
-          return take_over(*replacement);
+        if (turns_.front().event->is<event::Replace>())
+          return take_over(replaced_in(turns_.front()));
         cluster_.unsettle();
         cluster_.membership().begin_join(subject().id);
         calendar_.after(ring_delay, [this] { stream(std::nullopt); });
@@ -127,10 +149,7 @@ void Operations::leave() {
 }
 
 /// cassandra.replace_address, from a new address, so that writes reach the node while it streams.
-void Operations::take_over(const event::Replace& replacement) {
-  const std::vector<std::string>& heirs = turns_.front().event->nodes;
-  const NodeId dead =
-      node_on(replacement.dead[std::ranges::find(heirs, subject().host.name()) - heirs.begin()]);
+void Operations::take_over(NodeId dead) {
   calendar_.after(wait_for_signs_of_life, [this, dead] {
     cluster_.unsettle();
     cluster_.membership().begin_replacement(subject().id, dead);

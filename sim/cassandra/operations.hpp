@@ -18,6 +18,8 @@ class Operations {
   /// Calls `done` when the last of the event's nodes is through. `event` must outlive the run.
   void request(const Event& event, Callback done);
   [[nodiscard]] std::vector<OperationResults> results() const;
+  /// Sets each node's `ownership_to_come`.
+  void foresee_ownership() const;
 
  private:
   struct Turn {
@@ -28,6 +30,7 @@ class Operations {
 
   [[nodiscard]] Node& subject() const { return cluster_.node(turns_.front().node); }
   [[nodiscard]] NodeId node_on(const std::string& host) const;
+  [[nodiscard]] NodeId replaced_in(const Turn& turn) const;
   void begin_turn();
   void end_turn();
 
@@ -35,7 +38,7 @@ class Operations {
   void start_again();
   void join();
   void leave();
-  void take_over(const event::Replace& replacement);
+  void take_over(NodeId dead);
   void repair();
   void stream(std::optional<NodeId> dead);
   void hand_over_ranges();

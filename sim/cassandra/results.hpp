@@ -72,6 +72,7 @@ struct Results {
   std::int64_t pending_compactions = 0;
   std::int64_t disk_used_bytes = 0;
   std::optional<Seconds> disk_full_in;
+  std::string fills_first;  ///< That host. It is not stored.
   std::optional<ReadResults> reads;
   std::optional<Latency> coordinator_writes;
   std::optional<Latency> coordinator_reads;

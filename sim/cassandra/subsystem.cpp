@@ -232,6 +232,7 @@ void Subsystem::finish(SectionSet& summary, Seconds measured) {
   results.coordinator_writes = context_.coordinated_writes.measured();
   results.coordinator_reads = context_.coordinated_reads.measured();
   results.operations = operations_->results();
+  operations_->foresee_ownership();
   if (repair_schedule_) results.scheduled_repairs = repair_schedule_->results();
   add_disk_results(results, context_, nodes, measured);
   if (context_.has_reads)

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "spillway/sim/judge/bottleneck.hpp"
+#include "spillway/sim/judge/examiner.hpp"
 
 namespace spillway::judge {
 namespace {
@@ -16,6 +17,13 @@ constexpr double level_within = 0.001;
 double margin_for(double error) {
   static const double of_one = trend_of(std::array{0.0, 0.0}, 1).margin;
   return of_one * error;
+}
+
+double share_through(const Evidence& evidence, const ResourceUse& use) {
+  double share = 1;
+  for (const Examiner* examiner : evidence.examiners)
+    share = std::min(share, examiner->share_through(use));
+  return share;
 }
 
 }  // namespace
@@ -112,6 +120,10 @@ Backlog::Demand Backlog::demand(Stretch stretch, bool ahead) const {
       std::min(1 / std::sqrt(finished * evidence_.exact_fraction), evidence_.latency_error / 2);
   double margin = std::hypot(trend_of(surplus, work_each * use.utilization).margin,
                              margin_for(skipping * use.utilization));
+  // A resource that is always busy shows no spread, though chance decides which messages visit it.
+  const double share = share_through(evidence_, use);
+  const double visits = std::max(finished * share, 1.0);
+  margin = std::max(margin, chance_margin((1 - share) / visits) * use.utilization);
   // Costs are skewed, so a stretch that was lucky in its work also shows too little spread.
   if (ahead) margin *= 1 + std::min(1.0, margin / use.utilization);
   margin += 2 * few_messages * work_each;
@@ -191,6 +203,7 @@ bool Backlog::stays_bounded() const {
   // A thread that batches can be busy all the time and still keep up. Then only the backlog can
   // tell, if most of it was simulated: it wanders far less than the arrivals do, and its first and
   // last deciles are close. It may take that level in the first half.
+  const double share = share_through(evidence_, demand(half).resource);
   const auto is_level = [&](Stretch part) {
     const std::vector<Seconds> times = steps_of(part);
     const Trend found = trend(times);
@@ -199,7 +212,7 @@ bool Backlog::stays_bounded() const {
     const double spread = levels.rbegin()[std::ssize(levels) / 10] - levels[levels.size() / 10];
     const double simulated = counts_in(part).offered * evidence_.exact_fraction;
     return !found.growing() && found.margin < std::sqrt(simulated) &&
-           spread + few_messages < level_within * simulated;
+           spread + few_messages < level_within * simulated * share;
   };
   return evidence_.exact_fraction > 0.5 && (is_level(last_part(1)) || is_level(half));
 }

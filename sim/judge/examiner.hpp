@@ -51,6 +51,8 @@ class Examiner {
       const ResourceUse& /*use*/, std::span<const ResourceUse> /*all*/) const {
     return std::nullopt;
   }
+  /// The share of all messages that pass through the resource, or through its like.
+  [[nodiscard]] virtual double share_through(const ResourceUse& /*use*/) const { return 1; }
   /// Adds its own findings to those made so far.
   virtual void find(Charges& /*charges*/) const {}
 

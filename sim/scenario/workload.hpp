@@ -26,6 +26,11 @@ struct KafkaSpec {
   Seconds retention = seconds(7 * 86400);  ///< The brokers' default.
   Seconds commit_period = seconds(30);     ///< KafkaSpout's default, as is the next.
   int max_uncommitted_offsets = 10'000'000;
+
+  /// At a higher rate, partitions reach that limit and wait for each commit.
+  [[nodiscard]] Rate ceiling() const {
+    return 1.0 * max_uncommitted_offsets * partitions / commit_period;
+  }
 };
 
 /// The messages that a spout or a stream is offered.

@@ -246,10 +246,20 @@ bool Stratum::is_long_enough(const TrafficState& end) const {
     const Estimate gap = estimate_mean(gaps);
     if (gap.margin > backlog_error * std::abs(gap.mean)) return false;
   }
-  // A queue may be growing too slowly to see, unless every resource is short of full by the margin
-  // of this sample's arrivals, and by as much again for the verdict to be sure of it.
-  return std::ranges::count(saturated_, true) > 0 ||
-         busiest() <= 1 - 2 * chance_margin(1 / total_.messages());
+  return std::ranges::count(saturated_, true) > 0 || has_room();
+}
+
+/// A queue may be growing too slowly to see, unless every resource is short of full by the margin
+/// of this sample's arrivals, and by as much again for the verdict to be sure of it. One that few
+/// messages visit has a wider margin of its own.
+bool Stratum::has_room() const {
+  for (std::size_t i = 0; i < total_.busy.size(); ++i) {
+    std::vector<double> uses;
+    for (const Batch& batch : batches_)
+      uses.push_back(batch.traffic.busy[i] / batch.traffic.length.value());
+    if (estimate_mean(uses).high() > 1) return false;
+  }
+  return busiest() <= 1 - 2 * chance_margin(1 / total_.messages());
 }
 
 /// Whether it has met often enough each rare thing that the run may meet.

@@ -81,6 +81,7 @@ class Stratum {
   [[nodiscard]] bool queues_drift() const;
   [[nodiscard]] bool queues_balance() const;
   [[nodiscard]] bool is_long_enough(const TrafficState& end) const;
+  [[nodiscard]] bool has_room() const;
   [[nodiscard]] bool has_rare_paths() const;
   void complete_if_precise();
 

@@ -14,10 +14,22 @@ namespace {
 /// For Nimbus to notice and reassign, for tuples to time out and replay, and for the backlog.
 constexpr Seconds recovery_from_a_lost_host = seconds(300);
 
+/// More tasks would each take every tuple, or each gather a part of one key's.
+bool results_depend_on_tasks(const BoltSpec& bolt) {
+  return std::ranges::any_of(bolt.inputs, [&](const InputSpec& input) {
+    const bool by_key = input.grouping == Grouping::fields || input.grouping == Grouping::global;
+    return input.grouping == Grouping::all || ((bolt.window || bolt.join) && !by_key);
+  });
+}
+
 /// More executors than cores help only a bolt that waits, and more than partitions no spout.
 double most_executors(const StormSpec& spec, std::size_t index, double cores) {
   double most = spec.component(index).tasks ? *spec.component(index).tasks : HUGE_VAL;
-  if (index >= spec.spouts.size()) return spec.bolt_at(index).wait ? most : std::min(most, cores);
+  if (index >= spec.spouts.size()) {
+    const BoltSpec& bolt = spec.bolt_at(index);
+    if (results_depend_on_tasks(bolt)) most = bolt.task_count();
+    return bolt.wait ? most : std::min(most, cores);
+  }
   if (const auto& kafka = spec.spouts[index].load.kafka)
     most = std::min<double>(most, kafka->partitions);
   return std::min(most, cores);

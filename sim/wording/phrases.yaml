@@ -25,6 +25,11 @@ interrupted: "the run was interrupted {{#in_warmup}}in its warm-up, {{/in_warmup
   its `duration` of {{duration_s}}"
 none_offered: "no message is offered"
 none_finishes: "no message finishes"
+kafka_ceiling: "{{spout}} can read at most {{most_per_s}}, since each partition stops at its limit
+  of offsets until the next commit"
+window_unseen: "the run ends before the {{cycle_s}} window of {{component}} has closed twice"
+commits_unseen: "{{component}} will reach its `max_uncommitted_offsets` within each `commit_period`
+  of {{cycle_s}}, and the run is too short to show the stalls"
 too_few_messages: "too few messages ({{finished}}) finish{{#since_s}} after {{.}}{{/since_s}} to
   show a trend"
 too_near_capacity: "the load is about {{load_share}} of what {{resource}} can carry, and

@@ -42,6 +42,15 @@ TEST(FreeChange, IsNotMadeWhereItIsNotNeededOrIsKept) {
               ::testing::HasSubstr("storm.workers"));
 }
 
+TEST(FreeChange, NeverSplitsAKeysWindowAmongTasks) {
+  const auto with = [](const std::string& grouping) {
+    return purchase_for({"plan.load=2x", "slo=null", "storm.bolts.parse.window=100ms",
+                         "storm.bolts.parse.inputs[0].grouping=" + grouping});
+  };
+  EXPECT_EQ(with("shuffle"), "3.00/h");
+  EXPECT_EQ(with("fields"), "1.00/h storm.bolts.parse.parallelism=8");
+}
+
 TEST(FreeChange, RaisesThePendingLimit) {
   // By Little's law, 200 a second that take 13 ms each are 2.6 at a time.
   EXPECT_EQ(purchase_for({"storm.ackers=1", "storm.max_spout_pending=2"}),

@@ -56,6 +56,46 @@ TEST(Cases, AFullLinkIsNotHeldThoughNoClientWaitsForIt) {
   EXPECT_EQ(with_room.verdict, RunVerdict::held);
 }
 
+TEST(Cases, ABranchThatFewMessagesTakeIsJudgedByItsOwnLoad) {
+  for (const std::string seed : {"seed=1", "seed=2", "seed=3"}) {
+    EXPECT_NE(Case("rare-branch", {seed}).verdict, RunVerdict::held);
+    EXPECT_NE(Case("rare-branch", {seed, "storm.ackers=0"}).verdict, RunVerdict::held);
+    EXPECT_EQ(Case("rare-branch", {seed, "storm.bolts.alert.wait=150ms"}).verdict,
+              RunVerdict::held);
+  }
+  EXPECT_EQ(Case("rare-branch", {"duration=15min"}).verdict, RunVerdict::not_held);
+}
+
+TEST(Cases, ARunCannotTellOfACycleThatOutlastsIt) {
+  const Case window("rare-branch", {"storm.ackers=0", "storm.bolts.alert.wait=null",
+                                    "storm.bolts.alert.window=5min"});
+  EXPECT_EQ(window.verdict, RunVerdict::inconclusive);
+  EXPECT_GE(window.finding(FindingKind::too_short).to, seconds(600));
+}
+
+TEST(Cases, KafkasLimitOnOffsetsHoldsHoweverShortTheRun) {
+  // Two partitions of 25,000 offsets in each 30 s are 1,667 a second.
+  const auto at_a_limit_of = [](const std::string& offsets, const std::string& duration) {
+    const std::string kafka = "{partitions: 2, max_uncommitted_offsets: " + offsets + "}";
+    return Case("rare-branch", {"duration=" + duration, "storm.bolts.alert.wait=null",
+                                "storm.spouts.events.kafka=" + kafka})
+        .verdict;
+  };
+  EXPECT_EQ(at_a_limit_of("25000", "20s"), RunVerdict::not_held);
+  EXPECT_EQ(at_a_limit_of("25000", "120s"), RunVerdict::not_held);
+  EXPECT_EQ(at_a_limit_of("50000", "20s"), RunVerdict::held);
+}
+
+TEST(Cases, DisksAreForecastWithWhatIsYetToBeStreamed) {
+  // The node that leaves sends its 770 GB at 24 MiB/s, in under nine hours.
+  const Case leaving("leaving-node");
+  EXPECT_LT(leaving.cassandra.value().disk_full_in.value(), seconds(9 * 3600));
+  EXPECT_GT(leaving.cassandra.value().disk_full_in.value(), seconds(4 * 3600));
+  // The new one gets about three fifths of the data.
+  EXPECT_THAT(Case("leaving-node", {"events=[{at: 10s, hosts: small, add: 1}]"}).page.verdict,
+              HasSubstr("the disk of small-0 fills"));
+}
+
 TEST(Cases, SlightOverloadIsUnstableHoweverLongTheRun) {
   for (const auto& [rate, duration] :
        {std::pair{"103/s", "60s"}, {"101/s", "60s"}, {"102/s", "20min"}}) {
