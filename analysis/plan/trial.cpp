@@ -104,6 +104,7 @@ Trial Trial::cut_to(Sample part) const {
   trial.sample = part;
   trial.stops_early = false;
   Scenario& run = trial.scenario;
+  run.is_sample = true;
   run.peak = {};
   for (const SourceSpec& source : run.sources()) {
     Load& load = *const_cast<Load*>(source.load);  // It is part of `run`.

@@ -112,11 +112,7 @@ class Driver::Call final : public Deadlines::Waiter {
   }
 
   void send() {
-    if (too_large()) {
-      context_.too_large.add();
-    } else if (try_next_node()) {
-      return;
-    }
+    if (!too_large() && try_next_node()) return;
     attempts_ = most_attempts;
     fail_after(time_to_refuse);
   }
@@ -207,6 +203,7 @@ class Driver::Call final : public Deadlines::Waiter {
 
   void finish(Outcome outcome) {
     (row_->is_write() ? context_.writes : context_.reads)[outcome].add();
+    if (too_large()) context_.too_large.add();
     if (row_->is_write() && outcome == Outcome::acknowledged) driver_.acknowledged_writes_.add();
     if (!row_->is_write() && outcome == Outcome::acknowledged) {
       context_.read_time.add((context_.clock.now() - began_).value());

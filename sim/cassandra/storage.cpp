@@ -221,11 +221,18 @@ void Storage::start_measuring() {
 
 Bandwidth Storage::usual_growth(std::size_t table, Bytes written, Seconds measured) const {
   const Seconds now = context_.engine.calendar().now();
-  const auto [times_seen, unseen] = context_.tables[table].usual_load(now - measured, now);
+  double writes = 0;
+  for (const TableUse& use : context_.tables) writes += use.writes.value();
+  const double simulated = context_.rows_sent < writes ? context_.rows_sent / writes : 1;
+  const auto [times_seen, unseen] =
+      context_.tables[table].usual_load(now - measured, now, simulated);
   const Bandwidth seen = written > Bytes() ? written * times_seen / measured : Bandwidth();
   if (unseen == Bandwidth()) return seen;
   const SsTable flush = memtables_.typical_flush(table);
-  return seen + unseen * tables().ownership() * (flush.size / std::max(flush.raw, Bytes(1)));
+  // Any node may be a replica of the hottest partition.
+  const double hottest = context_.tables[table].partitions.share_of(0);
+  const double share = tables().ownership() > 0 ? std::lerp(tables().ownership(), 1.0, hottest) : 0;
+  return seen + unseen * share * (flush.size / std::max(flush.raw, Bytes(1)));
 }
 
 }  // namespace spillway::cassandra

@@ -37,6 +37,8 @@ Bytes written_by(const Access& access, const Payload& payload, Bytes overhead) {
 
 void add_bolt(TableUse& use, const StormSpec& storm, const BoltSpec& writer, Bytes overhead) {
   use.has_deletes = use.has_deletes || writer.access.share_of(Operation::remove) > 0;
+  use.sizes_are_bounds =
+      std::ranges::any_of(storm.bolts, [](const BoltSpec& it) { return it.window || it.join; });
   const InheritedRows rows = rows_of(storm, writer);
   const Bytes size = written_by(writer.access, rows.payload, overhead);
   for (const SpoutSpec& source : storm.spouts) {
@@ -128,10 +130,11 @@ bool TableUse::reads_meet_tombstones() const {
          (has_deletes || spec.rules.ttl < Seconds::infinite());
 }
 
-TableUse::UsualLoad TableUse::usual_load(Seconds from, Seconds to) const {
+TableUse::UsualLoad TableUse::usual_load(Seconds from, Seconds to, double simulated) const {
   Bandwidth scaled;
   Bandwidth seen;
   Bandwidth unseen;
+  double variance = 0;
   for (const auto [load, size] : writers) {
     if (!load->rate) return {};
     const RateSchedule& rate = *load->rate;
@@ -142,7 +145,12 @@ TableUse::UsualLoad TableUse::usual_load(Seconds from, Seconds to) const {
     seen += size * sent;
     scaled += size * known;
     unseen += size * (usual - known);
+    variance += messages * size.value() * size.value();
   }
+  // A few large rows make the sum as unsure as a few rows in all.
+  const double bytes = (seen * (to - from)).value();
+  if (!sizes_are_bounds && bytes * bytes * simulated < messages_to_scale_from * variance)
+    return {0, scaled + unseen};
   return {seen > Bandwidth() ? scaled / seen : 1, unseen};
 }
 

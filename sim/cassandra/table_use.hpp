@@ -33,6 +33,7 @@ struct TableUse {
   Partitions partitions;
   std::vector<Writer> writers;
   bool has_deletes = false;
+  bool sizes_are_bounds = false;  ///< A window or a join may write less than its writer's `size`.
   std::vector<Query> queries;
 
   [[nodiscard]] bool is_read() const { return !queries.empty(); }
@@ -42,9 +43,10 @@ struct TableUse {
   /// How the writers will go on, beside what they wrote between two times.
   struct UsualLoad {
     double times_seen = 1;  ///< By bytes.
-    Bandwidth unseen;       ///< More, from writers that sent too little to be scaled up.
+    Bandwidth unseen;       ///< More, from writers whose few messages are no measure.
   };
-  [[nodiscard]] UsualLoad usual_load(Seconds from, Seconds to) const;
+  /// Only the `simulated` share of their messages is a sample of its own.
+  [[nodiscard]] UsualLoad usual_load(Seconds from, Seconds to, double simulated) const;
 };
 
 /// In the order of `CassandraSpec::tables`.

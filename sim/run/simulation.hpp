@@ -39,7 +39,7 @@ class Simulation {
   const Scenario& scenario_;
   Progress progress_;
   Engine engine_;
-  Ledger ledger_{engine_};
+  Ledger ledger_{engine_, scenario_.time_for_rare_messages()};
   RunResult result_;
   Wiring wiring_{scenario_, engine_, ledger_, result_.decisions, result_.details.codecs};
   std::optional<Recorder> recorder_;

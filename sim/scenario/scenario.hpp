@@ -82,6 +82,8 @@ struct Scenario {
   std::size_t traced = 0;  ///< How many of the slowest messages to follow. It has no key.
   /// How far ahead slow state, such as a disk's use, is judged. It has no key: a plan sets it.
   Seconds outlook = seconds(90 * 86400);
+  /// It stands for the mean load alone, so no rare message is brought into it. It has no key.
+  bool is_sample = false;
   Dispatch dispatch = Dispatch::fast;
   double load = 1;               ///< Every rate below is already multiplied by this.
   std::optional<Seconds> start;  ///< Every schedule below already begins at this time.
@@ -109,6 +111,10 @@ struct Scenario {
   /// They point into this scenario.
   [[nodiscard]] std::vector<SourceSpec> sources() const;
   [[nodiscard]] std::vector<const HostSpec*> hosts_that_send() const;
+  /// When a source that is too slow to be sure of sending does so: early enough to see the outcome.
+  [[nodiscard]] std::pair<Seconds, Seconds> time_for_rare_messages() const {
+    return {warmup, is_sample ? warmup : (warmup + duration) / 2};
+  }
   /// The longest rhythm in the traffic, such as a tumbling window, or zero. A measurement must span
   /// several.
   [[nodiscard]] Seconds longest_cycle() const;

@@ -5,6 +5,7 @@
 
 #include "spillway/sim/judge/causes.hpp"
 #include "spillway/sim/jvm/findings.hpp"
+#include "spillway/sim/storm/slow_faults.hpp"
 #include "spillway/sim/storm/subsystem.hpp"
 
 namespace spillway::storm {
@@ -33,8 +34,6 @@ class TopologyExaminer final : public judge::Examiner {
   void find(judge::Charges& charges) const override;
 
  private:
-  void find_kafka_ceiling(judge::Charges& charges) const;
-  void find_unseen_cycle(judge::Charges& charges) const;
   [[nodiscard]] const Results& results() const { return results_.value(); }
   [[nodiscard]] std::optional<Cause> failed_worker(Stretch stretch) const;
   [[nodiscard]] bool rebalances(Stretch stretch) const;
@@ -231,51 +230,8 @@ double TopologyExaminer::share_through(const ResourceUse& use) const {
   return own == nullptr ? 1 : static_cast<double>(own->executed) / std::max(messages, 1.0);
 }
 
-/// The backlog then grows in a sawtooth, which hides its trend for many commits.
-void TopologyExaminer::find_kafka_ceiling(judge::Charges& charges) const {
-  for (const SpoutSpec& spout : spec_.spouts) {
-    const Load& load = spout.load;
-    if (!load.kafka || !load.rate || load.usual_rate(evidence.end()) <= load.kafka->ceiling())
-      continue;
-    const std::string key = "storm.spouts." + spout.name + ".kafka.max_uncommitted_offsets";
-    const Phrase effect{"kafka_ceiling",
-                        {{"spout", spout.name}, {"most_per_s", load.kafka->ceiling()}}};
-    charges.insert(charges.begin(),
-                   {{FindingKind::overload, effect, {{}, {"raise", {{"key", key}}}}},
-                    RunVerdict::not_held,
-                    true});
-  }
-}
-
-/// What a first cycle gathers shows its cost only in the second.
-void TopologyExaminer::find_unseen_cycle(judge::Charges& charges) const {
-  Seconds longest;
-  Phrase effect;
-  const auto note = [&](Seconds cycle, const char* what, const std::string& component) {
-    if (cycle <= longest) return;
-    longest = cycle;
-    effect = {what, {{"component", component}, {"cycle_s", cycle}}};
-  };
-  for (const BoltSpec& bolt : spec_.bolts)
-    note(bolt.window.value_or(Seconds()), "window_unseen", bolt.name);
-  for (const SpoutSpec& spout : spec_.spouts) {
-    const std::optional<KafkaSpec>& kafka = spout.load.kafka;
-    const auto emitted =
-        static_cast<double>(find_named(results().components, spout.name)->executed);
-    if (kafka && emitted / evidence.measured().length() > kafka->ceiling())
-      note(kafka->commit_period, "commits_unseen", spout.name);
-  }
-  const bool known = std::ranges::any_of(charges, &judge::Charge::unstable);
-  if (known || evidence.end() >= 2 * longest) return;
-  std::erase_if(charges, [&](const Finding& it) {
-    return it.kind == FindingKind::too_short && it.to < 2 * longest;
-  });
-  charges.push_back(too_short(evidence, effect, 4 * longest));
-}
-
 void TopologyExaminer::find(judge::Charges& charges) const {
-  find_kafka_ceiling(charges);
-  find_unseen_cycle(charges);
+  find_slow_faults(evidence, results(), charges);
   std::vector<jvm::HeapOf> heaps;
   for (const WorkerResults& worker : results().workers) {
     if (worker.gc) heaps.push_back({{"worker", {{"host", worker.host}}}, *worker.gc});

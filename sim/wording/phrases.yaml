@@ -27,6 +27,9 @@ none_offered: "no message is offered"
 none_finishes: "no message finishes"
 kafka_ceiling: "{{spout}} can read at most {{most_per_s}}, since each partition stops at its limit
   of offsets until the next commit"
+unequal_join: "the inputs of {{bolt}} differ by {{surplus_per_s}}, and those tuples never find a
+  partner"
+join_in_window: "Set `storm.bolts.{{bolt}}.window`, at whose end they are let go."
 window_unseen: "the run ends before the {{cycle_s}} window of {{component}} has closed twice"
 commits_unseen: "{{component}} will reach its `max_uncommitted_offsets` within each `commit_period`
   of {{cycle_s}}, and the run is too short to show the stalls"

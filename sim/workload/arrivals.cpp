@@ -63,6 +63,12 @@ Arrivals::Arrivals(const Load& load, RandomStream random, int index, int count)
   note_time();
 }
 
+void Arrivals::bring_one_within(Seconds from, Seconds to) {
+  if (due_ <= to || expected_by(to) <= expected_by(from)) return;
+  head_start_ = position_ - (expected_by(from) + expected_by(to)) / 2;
+  note_time();
+}
+
 double Arrivals::expected_by(Seconds time) const {
   return schedule_->messages_by(std::max(time - delay_, Seconds()));
 }
@@ -89,7 +95,7 @@ void Arrivals::advance_past(Seconds time) {
   // Most often one is due, or none.
   if (time >= due_) advance_to(id_ + 1);
   if (time < due_) return;
-  const double reached = expected_by(time);
+  const double reached = expected_by(time) + head_start_;
   if (pattern_ == ArrivalPattern::periodic) {
     advance_to(static_cast<std::uint64_t>(std::floor(reached - phase_) + 1));
     return;

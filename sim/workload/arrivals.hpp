@@ -19,6 +19,9 @@ class Arrivals {
   /// For source `index` of the `count` that share a name. `load` has a rate, and outlives this.
   Arrivals(const Load& load, RandomStream random, int index, int count);
 
+  /// If nothing is due by `to`, all arrivals come so much sooner that the first is after `from`.
+  void bring_one_within(Seconds from, Seconds to);
+
   /// The ID of the present arrival, and when it is due.
   [[nodiscard]] std::uint64_t id() const { return id_; }
   [[nodiscard]] Seconds due() const { return due_; }
@@ -40,7 +43,7 @@ class Arrivals {
   template <class Reaches>
   void open_block(Reaches reaches);
   void place_next();
-  void note_time() { due_ = schedule_->time_of(position_) + delay_; }
+  void note_time() { due_ = schedule_->time_of(position_ - head_start_) + delay_; }
 
   const RateSchedule* schedule_;
   ArrivalPattern pattern_;
@@ -53,7 +56,8 @@ class Arrivals {
   std::uint64_t block_ = 0;
   std::uint64_t left_in_block_ = 0;  ///< The present arrival included.
   std::uint64_t id_ = 0;
-  double position_ = 0;  ///< In expected messages.
+  double position_ = 0;    ///< In expected messages.
+  double head_start_ = 0;  ///< Likewise.
   Seconds due_;
 };
 

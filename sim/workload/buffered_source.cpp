@@ -41,6 +41,12 @@ BufferedSource::BufferedSource(Engine& engine, const std::string& name, Load loa
   capacity_ = capacity_of(load_);
 }
 
+void BufferedSource::bring_one_within(Seconds from, Seconds to) {
+  if (!next_arrival_) return;
+  next_arrival_->bring_one_within(from, to);
+  oldest_waiting_ = next_arrival_;
+}
+
 void BufferedSource::attach(Consumer consumer) {
   consumer_ = std::move(consumer);
   traffic_.after({}, [this] {

@@ -43,6 +43,9 @@ class BufferedSource final : public Source {
   BufferedSource(const BufferedSource&) = delete;
   BufferedSource& operator=(const BufferedSource&) = delete;
 
+  /// Before the run, as in Arrivals.
+  void bring_one_within(Seconds from, Seconds to);
+
   void attach(Consumer consumer) override;
   [[nodiscard]] std::optional<Message> take() override;
   void complete(const Message& message) override;

@@ -33,6 +33,12 @@ Source& Ledger::new_source(const std::string& name, const Load& load, int index,
   };
   account.sources.push_back(
       &sources_.emplace_back(engine_, name, load, index, count, record, slowest_));
+  const auto [from, to] = heard_within_;
+  const auto is_silent = [&, until = to](const BufferedSource* it) {
+    return it->arrivals() && it->arrivals()->due() > until;
+  };
+  if (index + 1 == count && std::ranges::all_of(account.sources, is_silent))
+    account.sources.front()->bring_one_within(from, to);
   return sources_.back();
 }
 

@@ -33,7 +33,10 @@ class Ledger {
     [[nodiscard]] Balance balance() const;
   };
 
-  explicit Ledger(Engine& engine) : engine_(engine) {}
+  /// A source that would be silent until the end of `heard_within` sends a message within it, since
+  /// a run says nothing of a kind of message that it never met.
+  explicit Ledger(Engine& engine, std::pair<Seconds, Seconds> heard_within = {})
+      : engine_(engine), heard_within_(heard_within) {}
 
   [[nodiscard]] Source& new_source(const std::string& name, const Load& load, int index, int count);
   /// Adds an observer of every source's completions.
@@ -60,6 +63,7 @@ class Ledger {
 
  private:
   Engine& engine_;
+  std::pair<Seconds, Seconds> heard_within_;
   Slowest slowest_{engine_};
   std::deque<BufferedSource> sources_;
   std::deque<Account> accounts_;

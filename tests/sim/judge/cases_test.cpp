@@ -96,6 +96,35 @@ TEST(Cases, DisksAreForecastWithWhatIsYetToBeStreamed) {
               HasSubstr("the disk of small-0 fills"));
 }
 
+TEST(Cases, DisksFillAtTheDeclaredRateOfRareLargeRows) {
+  for (const std::string setting : {"seed=1", "seed=2", "duration=20s", "duration=2h"}) {
+    const Case run("rare-large-rows", {setting});
+    EXPECT_NEAR(run.cassandra.value().disk_full_in.value() / seconds(86400), 66, 2) << setting;
+  }
+}
+
+TEST(Cases, ASourceTooSlowForTheRunStillSends) {
+  // Cassandra refuses a row of over 16 MiB.
+  for (const std::string duration : {"60s", "30min"}) {
+    const Case run("rare-large-rows",
+                   {"streams.blob={rate: 0.0001/s, size: 20MB}", "duration=" + duration});
+    EXPECT_THAT(run.page.verdict, HasSubstr("larger than Cassandra accepts")) << duration;
+  }
+}
+
+TEST(Cases, AJoinOfUnequalInputsIsNotHeld) {
+  const auto verdict_at = [](const std::string& selectivity) {
+    const std::string inputs =
+        "[{from: events, grouping: fields}, {from: parse, grouping: fields}]";
+    return Case("rare-branch", {"duration=20s", "storm.bolts.parse.selectivity=" + selectivity,
+                                "storm.bolts.parse.streams=null", "storm.bolts.alert=null",
+                                "storm.bolts.pair={join: true, inputs: " + inputs + "}"})
+        .verdict;
+  };
+  EXPECT_EQ(verdict_at("0.9999"), RunVerdict::not_held);
+  EXPECT_EQ(verdict_at("1"), RunVerdict::held);
+}
+
 TEST(Cases, SlightOverloadIsUnstableHoweverLongTheRun) {
   for (const auto& [rate, duration] :
        {std::pair{"103/s", "60s"}, {"101/s", "60s"}, {"102/s", "20min"}}) {
