@@ -144,7 +144,9 @@ def scaling() -> list[Figure]:
             f"storm.spouts.source.rate={rate}",
         ]
         seconds = (16 if rate == "max" else 128) / hosts
-        return cost_of_a_message(partial(runs.run, MESH, *settings), seconds, 3 * seconds)
+        # The small cluster is quick, and needs longer to rise above the noise of timing.
+        longer = 9 if hosts == 8 else 3
+        return cost_of_a_message(partial(runs.run, MESH, *settings), seconds, longer * seconds)
 
     pairs = {
         "Cassandra, idle links": (ring(128, "1Gbps"), ring(8, "1Gbps")),
